@@ -4,10 +4,16 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+COMPILER_IS_RECENT := $(shell echo __GNUC__ __clang_major__ | $(CC) -E -P - 2>/dev/null | awk '$$1 >= 16 || $$2 + 0 >= 22')
+ifeq ($(COMPILER_IS_RECENT)$(filter clean uninstall,$(MAKECMDGOALS)),)
+$(error vplant needs GCC 16 or Clang 22, or later, and `$(CC)` is neither. Name one, as in `make CC=gcc-16`; \
+    on Debian 12, `sudo apt install clang-22 && export CC=clang-22`)
+endif
+
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wstrict-prototypes \
             -Wmissing-prototypes -Wwrite-strings -Wno-psabi $(if $(WERROR),-Werror)
 # No contraction into FMA: every CPU must compute the same bits.
-LANGUAGE := -std=gnu11 -I. -D_GNU_SOURCE -DVPLANT_VERSION='"$(VERSION)"' -ffp-contract=off -fno-math-errno
+LANGUAGE := -std=gnu23 -I. -D_GNU_SOURCE -DVPLANT_VERSION='"$(VERSION)"' -ffp-contract=off -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(REGISTRY) -pthread -fPIC -fvisibility=hidden \
           -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed,--gc-sections,-z,now -o $@ $(filter %.o,$^) $(filter %.a,$^)

@@ -17,7 +17,7 @@ const char *option_value(const struct arguments *arguments, const char *name)
     for (size_t i = arguments->option_count; i-- > 0;)
         if (strcmp(arguments->options[i].name, name) == 0)
             return arguments->options[i].value;
-    return NULL;
+    return nullptr;
 }
 
 const char **option_values(const struct arguments *arguments, const char *name, struct load *load)
@@ -117,15 +117,15 @@ static bool parse_options(const struct command *command, int argc, char **argv, 
     const char *letters = ":h";
     for (size_t i = 0; i < count; i++) {
         const struct command_option *option = &command->options[i];
-        table[i] = (struct option){option->name, option->value_name ? required_argument : no_argument, NULL,
-                                   option->letter ? option->letter : FIRST_LONG_OPTION + (int)i};
+        table[i] = (struct option){option->name, option->value_name ? required_argument : no_argument,
+                                   nullptr, option->letter ? option->letter : FIRST_LONG_OPTION + (int)i};
         if (option->letter)
             letters =
                 arena_printf(&load->arena, "%s%c%s", letters, option->letter, option->value_name ? ":" : "");
     }
-    table[count] = (struct option){"help", no_argument, NULL, 'h'};
+    table[count] = (struct option){"help", no_argument, nullptr, 'h'};
 
-    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, table, nullptr)) != -1;) {
         if (code == ':')
             return problem_set(&load->problem, "%s needs a value", argv[optind - 1]);
         if (code == '?')
@@ -153,8 +153,8 @@ static bool check_operands(const struct command *command, const struct arguments
 
 int command_main(const char *program, const struct command *command, int argc, char **argv)
 {
-    struct load load = {0};
-    struct arguments arguments = {0};
+    struct load load = {};
+    struct arguments arguments = {};
     const char *invocation =
         arena_printf(&load.arena, "%s%s%s", program, *command->name ? " " : "", command->name);
     enum exit_status status = STATUS_USAGE;

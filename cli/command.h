@@ -4,7 +4,6 @@
 
 #include "io/config/load.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum exit_status {
@@ -16,7 +15,7 @@ enum exit_status {
 
 struct command_option {
     const char *name;       /* without dashes */
-    const char *value_name; /* NULL for a switch */
+    const char *value_name; /* nullptr for a switch */
     const char *help;
     char letter;
 };
@@ -26,7 +25,7 @@ struct arguments {
     size_t operand_count;
     struct given_option {
         const char *name, *value;
-    } * options;
+    } *options;
     size_t option_count;
 };
 
@@ -44,10 +43,10 @@ struct command {
     enum exit_status (*run)(const struct arguments *arguments, struct load *load);
 };
 
-/* The option's last value ("" for a switch), or NULL if it was not given. */
+/* The option's last value ("" for a switch), or nullptr if it was not given. */
 const char *option_value(const struct arguments *arguments, const char *name);
 
-/* Every value of a repeatable option, NULL-terminated. */
+/* Every value of a repeatable option, nullptr-terminated. */
 const char **option_values(const struct arguments *arguments, const char *name, struct load *load);
 
 /* These leave the result alone if the option was not given. */

@@ -7,11 +7,9 @@
 #define CONTROLLER_OPTIONS \
     {"controller", "COMMAND", "run this program as the ECU, in lockstep on its standard input and output", \
      0}, \
-    { \
-        "controller-timeout", "TIME", "how long to wait for each of its answers (default: 10s)", 0 \
-    }
+        {"controller-timeout", "TIME", "how long to wait for each of its answers (default: 10s)", 0}
 
-/* The command is NULL if none was given. */
+/* The command is nullptr if none was given. */
 static inline bool controller_options_read(const struct arguments *arguments, struct load *load,
                                            struct lockstep_program *program)
 {

@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct command_option ctl_options[] = {CTL_PLANT_OPTION, CTL_JSON_OPTION, {0}};
+const struct command_option ctl_options[] = {CTL_PLANT_OPTION, CTL_JSON_OPTION, {}};
 
 bool ctl_connect(const struct arguments *arguments, struct load *load, struct control_client *client)
 {
     const char *plant = option_value(arguments, "plant");
     plant = plant ? plant : getenv("VPLANT_PLANT");
-    return control_connect(load, plant && *plant ? plant : NULL, client);
+    return control_connect(load, plant && *plant ? plant : nullptr, client);
 }
 
 void ctl_print_json(const json_t *reply)
@@ -47,7 +47,7 @@ enum exit_status ctl_request_each(const struct arguments *arguments, struct load
 {
     size_t done = 0;
     while (done < json_array_size(requests) &&
-           ctl_request(arguments, load, json_incref(json_array_get(requests, done)), NULL) == STATUS_PASS)
+           ctl_request(arguments, load, json_incref(json_array_get(requests, done)), nullptr) == STATUS_PASS)
         done++;
     const bool whole = done == json_array_size(requests);
     json_decref(requests);
@@ -66,7 +66,7 @@ json_t *ctl_operands(const struct arguments *arguments)
 
 static const char *printable(json_t *string)
 {
-    char *text = json_is_string(string) ? strdup(json_string_value(string)) : NULL;
+    char *text = json_is_string(string) ? strdup(json_string_value(string)) : nullptr;
     if (!text)
         return "";
     for (char *at = text; *at; at++)

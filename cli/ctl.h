@@ -5,13 +5,8 @@
 #include "io/control/client.h"
 
 #define CTL_PLANT_OPTION \
-    { \
-        "plant", "NAME", "a plant's name or socket (default: $VPLANT_PLANT, else the only one running)", 'p' \
-    }
-#define CTL_JSON_OPTION \
-    { \
-        "json", NULL, "print the plant's reply as it is", 0 \
-    }
+    {"plant", "NAME", "a plant's name or socket (default: $VPLANT_PLANT, else the only one running)", 'p'}
+#define CTL_JSON_OPTION {"json", nullptr, "print the plant's reply as it is", 0}
 
 extern const struct command_option ctl_options[];
 
@@ -19,7 +14,7 @@ bool ctl_connect(const struct arguments *arguments, struct load *load, struct co
 
 void ctl_print_json(const json_t *reply);
 
-/* Connects, asks once, and prints the reply: as JSON with --json, else by `print` (may be NULL). Takes the
+/* Connects, asks once, and prints the reply: as JSON with --json, else by `print` (may be nullptr). Takes the
  * request over. */
 enum exit_status ctl_request(const struct arguments *arguments, struct load *load, json_t *request,
                              void (*print)(json_t *reply));

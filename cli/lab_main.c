@@ -6,7 +6,7 @@
 #include <string.h>
 
 REGISTRY(DECLARE_COMMAND)
-static const struct command *commands[] = {REGISTRY(LIST_COMMAND) NULL};
+static const struct command *commands[] = {REGISTRY(LIST_COMMAND) nullptr};
 
 static int by_name(const void *a, const void *b)
 {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 REGISTRY(DECLARE_COMMAND)
-static const struct command *const commands[] = {REGISTRY(LIST_COMMAND) NULL};
+static const struct command *const commands[] = {REGISTRY(LIST_COMMAND) nullptr};
 
 int main(int argc, char **argv)
 {
@@ -19,7 +19,7 @@ int main(int argc, char **argv)
         return STATUS_PASS;
     }
 
-    struct load load = {0};
+    struct load load = {};
     const char *lab = load_program_path(&load, "vplant-lab");
     execv(lab, argv);
     fprintf(stderr, "vplant: can't start %s: %s; build or install vplant again\n", lab, strerror(errno));

@@ -6,10 +6,7 @@
 #include "io/text/output.h"
 
 #define SET_OPTION \
-    { \
-        .name = "set", .value_name = "KEY=VALUE", \
-        .help = "override a key, also inside the vehicle (repeatable)" \
-    }
+    {.name = "set", .value_name = "KEY=VALUE", .help = "override a key, also inside the vehicle (repeatable)"}
 
 #define RUN_OPTIONS \
     SET_OPTION, \
@@ -20,9 +17,7 @@
          .value_name = "PATTERNS", \
          .help = "what to log, such as 'body.*,wheel.*.spin', main or all"}, \
         {.name = "every", .value_name = "TIME", .help = "log signals this often (default: every step)"}, \
-    { \
-        .name = "summary", .value_name = "PATH", .help = "write the verdict and figures as JSON" \
-    }
+        {.name = "summary", .value_name = "PATH", .help = "write the verdict and figures as JSON"}
 
 struct run_options {
     struct run *run;
@@ -31,8 +26,8 @@ struct run_options {
     struct output summary; /* opened early, so that a bad path is refused before the run */
 };
 
-/* Loads the run that the first operand names. `also_input` (may be NULL) is spared by the summary. If the run
- * is not started after all, call output_abandon on the summary. */
+/* Loads the run that the first operand names. `also_input` (may be nullptr) is spared by the summary. If the
+ * run is not started after all, call output_abandon on the summary. */
 bool run_options_read(const struct arguments *arguments, const char *also_input, struct load *load,
                       struct run_options *options);
 

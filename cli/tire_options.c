@@ -58,7 +58,7 @@ bool option_within(const struct arguments *arguments, const char *name, const ch
 
 bool option_loads(const struct arguments *arguments, struct param_series *loads_n, struct load *load)
 {
-    double *values = NULL;
+    double *values = nullptr;
     size_t count = 0;
     for (const char **text = option_values(arguments, "load", load); *text; text++) {
         double *value = ARENA_APPEND(&load->arena, values, count);

@@ -70,9 +70,9 @@ static struct wire *connect_rows(struct load *load, const struct signal_table *s
         const struct signal *signal = signal_require(
             signals, arena_printf(&load->arena, "can.chassis.%s", rows[i].name), &load->problem);
         if (!signal)
-            return NULL;
+            return nullptr;
         const struct signal *invalid =
-            signal->enumeration ? signal_find(signal->enumeration, "Invalid") : NULL;
+            signal->enumeration ? signal_find(signal->enumeration, "Invalid") : nullptr;
         wires[i] = (struct wire){signal->value, invalid ? *invalid->value : NAN};
     }
     return wires;
@@ -81,9 +81,9 @@ static struct wire *connect_rows(struct load *load, const struct signal_table *s
 static struct node *read_section(struct load *load, const struct node *wiring, double timeout_s)
 {
     struct node *section = node_load(load, SHIPPED_PREFIX "ecu/bus.yaml");
-    struct node *own = section ? node_require(load, section, "chassis") : NULL;
+    struct node *own = section ? node_require(load, section, "chassis") : nullptr;
     if (!own)
-        return NULL;
+        return nullptr;
     if (wiring) {
         *own = *node_combine(load, own, wiring, NAMES("interface", "bitrate", "data_bitrate"));
         own->key = "chassis";
@@ -91,7 +91,7 @@ static struct node *read_section(struct load *load, const struct node *wiring, d
     for (size_t i = 0; i < SOURCE_COUNT; i++)
         if (!node_override(load, own,
                            arena_printf(&load->arena, "receive.%s.timeout=%g s", source_names[i], timeout_s)))
-            return NULL;
+            return nullptr;
     return section;
 }
 
@@ -103,12 +103,12 @@ bool ecu_bus_load(struct load *load, const struct node *wiring, double step_s, d
     signals->arena = state->arena = &load->arena;
     const struct node *section = read_section(load, wiring, timeout_s);
     const size_t warning_count = load->warning_count;
-    bus->network = section ? network_load(load, section, step_s, signals, state) : NULL;
+    bus->network = section ? network_load(load, section, step_s, signals, state) : nullptr;
     load->warning_count = warning_count; /* the plant warns of the same bus */
     if (!bus->network)
         return false;
     for (size_t i = 0; i < SOURCE_COUNT; i++)
-        bus->receptions[i] = network_reception(bus->network, NULL, source_names[i]);
+        bus->receptions[i] = network_reception(bus->network, nullptr, source_names[i]);
     bus->inputs = connect_rows(load, signals, input_rows, COUNT_OF(input_rows));
     bus->outputs = connect_rows(load, signals, output_rows, COUNT_OF(output_rows));
     return bus->inputs && bus->outputs;

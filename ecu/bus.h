@@ -12,7 +12,7 @@ struct ecu_bus {
     struct wire *inputs, *outputs;
 };
 
-/* `wiring` is NULL for vcan0, or a mapping with `interface`, `bitrate` and perhaps `data_bitrate`. */
+/* `wiring` is nullptr for vcan0, or a mapping with `interface`, `bitrate` and perhaps `data_bitrate`. */
 bool ecu_bus_load(struct load *load, const struct node *wiring, double step_s, double timeout_s,
                   struct ecu_bus *bus);
 

@@ -41,7 +41,7 @@ bool calibration_read(struct load *load, const struct node *section, struct cali
     if (section && !node_is_empty(section) && !(section = node_mapping_or_file(load, section)))
         return false;
     const struct node *tire = node_get(section, "tire");
-    if (!params_read(load, section, &ecu_params_table, params, NULL) ||
+    if (!params_read(load, section, &ecu_params_table, params, nullptr) ||
         !(tire ? tire_read(load, tire, &params->tire)
                : tire_load(load, SHIPPED_PREFIX "ecu/tire.yaml", &params->tire)))
         return false;

@@ -5,8 +5,8 @@
 #include "plant/signal/unit.h"
 #include "plant/tire/tire.h"
 
-#define DEG_PER_G(value) ((value)*RAD_PER_DEG / GRAVITY_MPS2)
-#define PA_PER_BAR 1e5
+#define DEG_PER_G(value) ((value) * RAD_PER_DEG / GRAVITY_MPS2)
+constexpr double PA_PER_BAR = 1e5;
 
 /* clang-format off */
 #define ECU_CAR_PARAMS(P, T) \
@@ -64,5 +64,5 @@ struct calibration {
     struct tire_set tires;
 };
 
-/* `section` is a mapping, the name of a file, or NULL for the defaults. Fails with load->problem. */
+/* `section` is a mapping, the name of a file, or nullptr for the defaults. Fails with load->problem. */
 bool calibration_read(struct load *load, const struct node *section, struct calibration *calibration);

@@ -1,8 +1,6 @@
 /* Evidence of a fault, which gathers while it shows and drains while it doesn't. Start with zeros. */
 #pragma once
 
-#include <stdbool.h>
-
 struct debounce {
     double level;
     bool tripped; /* from when the level reaches 1 until it is back at 0 */

@@ -37,7 +37,7 @@ struct ecu *ecu_load(struct load *load, const struct node *settings, const struc
                    ecu_bus_load(load, wiring, ECU_TICK_NS * 1e-9, ecu->calibration.params.timeout_s,
                                 &ecu->bus)
                ? ecu
-               : NULL;
+               : nullptr;
 }
 
 const struct node *ecu_find_wiring(struct load *load, const struct node *root)
@@ -46,10 +46,10 @@ const struct node *ecu_find_wiring(struct load *load, const struct node *root)
     if (!can || node_is_empty(can)) {
         node_fail(load, node_nearest(root, "ecu"),
                   "the reference ECU needs a bus; add `can: " SHIPPED_PREFIX "bus/default.yaml`");
-        return NULL;
+        return nullptr;
     }
     if (!(can = node_mapping_or_file(load, can)))
-        return NULL;
+        return nullptr;
     const struct node *bus = can->count == 1 ? can->items[0] : node_get(can, "chassis");
     if (!bus)
         node_fail(load, can,
@@ -57,7 +57,7 @@ const struct node *ecu_find_wiring(struct load *load, const struct node *root)
     return bus && node_expect(load, bus, NODE_MAP) && node_require(load, bus, "interface") &&
                    node_require(load, bus, "bitrate")
                ? bus
-               : NULL;
+               : nullptr;
 }
 
 struct network *ecu_network(const struct ecu *ecu)
@@ -82,7 +82,7 @@ static void run_cycle(struct ecu *ecu, uint64_t new_frames)
     const struct diagnosis diagnosis = monitor_judge(&ecu->monitor, &calibration->params, ecu->bus.receptions,
                                                      invalid, ecu->controller.plausibility.failed);
     if (diagnosis.mode == MODE_STANDBY)
-        *controller = (struct controller){0};
+        *controller = (struct controller){};
     else if (new_frames)
         controller_observe(controller, calibration, &ecu->readings, sampled_interval_s(ecu, new_frames),
                            commands);

@@ -9,11 +9,12 @@ enum { ECU_TICK_NS = 1000000 };
 
 struct ecu;
 
-/* `settings` is a run file's `ecu:`, and `wiring` is as for ecu_bus_load; either may be NULL. It lives in
+/* `settings` is a run file's `ecu:`, and `wiring` is as for ecu_bus_load; either may be nullptr. It lives in
  * `load`, and fails with load->problem. */
 struct ecu *ecu_load(struct load *load, const struct node *settings, const struct node *wiring);
 
-/* The bus in a run file's `can:` that the ECU joins: `chassis`, or the only one. NULL with load->problem. */
+/* The bus in a run file's `can:` that the ECU joins: `chassis`, or the only one. nullptr with load->problem.
+ */
 const struct node *ecu_find_wiring(struct load *load, const struct node *root);
 
 /* It has one bus. Attach a link before the first tick. */

@@ -3,8 +3,8 @@
 
 #include "plant/base/lanes_math.h"
 
-#define CYCLE_S 0.01
-#define NO_TORQUE_LIMIT_NM 6553.5
+constexpr double CYCLE_S = 0.01;
+constexpr double NO_TORQUE_LIMIT_NM = 6553.5;
 
 enum ecu_mode { MODE_STANDBY, MODE_NORMAL, MODE_DEGRADED, MODE_FALLBACK };
 

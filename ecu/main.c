@@ -63,14 +63,14 @@ static struct ecu *load_ecu(const struct arguments *arguments, struct load *load
     const char *path = arguments->operand_count ? arguments->operands[0] : SHIPPED_PREFIX "demo-service.yaml";
     const struct node *root =
         run_read_tree(load, &(struct run_request){path, option_values(arguments, "set", load)});
-    const struct node *wiring = root ? ecu_find_wiring(load, root) : NULL;
+    const struct node *wiring = root ? ecu_find_wiring(load, root) : nullptr;
     if (!wiring)
-        return NULL;
+        return nullptr;
     struct node *interface = node_get(wiring, "interface");
     const char *chosen = option_value(arguments, "interface");
     if (chosen)
         *interface = (struct node){.key = "interface", .text = chosen};
-    return chosen || turn_round(load, interface) ? ecu_load(load, node_get(root, "ecu"), wiring) : NULL;
+    return chosen || turn_round(load, interface) ? ecu_load(load, node_get(root, "ecu"), wiring) : nullptr;
 }
 
 /* Not the one that the plant chooses, if there is another. */
@@ -131,7 +131,7 @@ static const struct command ecu_command = {
              .value_name = "NAME",
              .help = "a SocketCAN interface, or udp:LOCAL_PORT:HOST:PORT as seen from the ECU"},
             {.name = "cpu", .value_name = "N", .help = "the CPU to run on; default: not the plant's"},
-            {0},
+            {},
         },
     .examples = "vplant-ecu\nvplant-ecu bench.yaml --set ecu.esc=false\nvplant-ecu --interface can1",
     .run = serve,

@@ -1,8 +1,8 @@
 #include "ecu/monitor.h"
 
-#define BAD_FRAME_EVIDENCE 0.34 /* so the third in a row trips */
-#define IGNITION_OFF_S 0.4      /* less than the time for which a restarted plant listens */
-#define WAKING_S 0.2            /* for every message to come, after the first */
+constexpr double BAD_FRAME_EVIDENCE = 0.34; /* so the third in a row trips */
+constexpr double IGNITION_OFF_S = 0.4;      /* less than the time for which a restarted plant listens */
+constexpr double WAKING_S = 0.2;            /* for every message to come, after the first */
 
 static enum ecu_fault new_flaw(const struct reception *now, const struct reception *before, bool invalid)
 {

@@ -96,7 +96,7 @@ struct figures plant_figures(const struct plant_model *model)
     const struct vehicle_params *car = &model->params.vehicle;
     const lanes axle_load_n = model->vehicle.wheels.carried_mass_kg * (2 * GRAVITY_MPS2);
     const double understeer = understeer_radpmps2(model), neutral_radpmps2 = 1e-6;
-    struct figures figures = {0};
+    struct figures figures = {};
     add(&figures, "front axle load", axle_load_n[WHEEL_FL], "N");
     add(&figures, "rear axle load", axle_load_n[WHEEL_RL], "N");
     if (car->model == VEHICLE_FULL)

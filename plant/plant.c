@@ -9,9 +9,9 @@
 PARAM_TABLE(start_params, START_PARAMS);
 PARAM_TABLE(plant_params, PLANT_PARAMS);
 
-#define SETTLING_LIMIT_S 10.0
-#define SETTLING_DAMPING_PS 10.0
-#define SETTLED_NPS 0.1
+constexpr double SETTLING_LIMIT_S = 10.0;
+constexpr double SETTLING_DAMPING_PS = 10.0;
+constexpr double SETTLED_NPS = 0.1;
 
 static bool blame_vehicle(struct problem *problem)
 {

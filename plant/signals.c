@@ -31,19 +31,14 @@ struct row {
 
 #define MAIN SIGNAL_MAIN
 #define IN(name, need, flags, member, unit, min, max, meaning) \
-    { \
-        name, need, SIGNAL_INPUT | (flags), offsetof(struct plant_inputs, member), unit, meaning, min, max \
-    }
+    {name, need, SIGNAL_INPUT | (flags), offsetof(struct plant_inputs, member), unit, meaning, min, max}
 #define OUT(name, need, flags, member, unit, meaning) \
-    { \
-        name, need, flags, offsetof(struct plant_state, member), unit, meaning, -INFINITY, INFINITY \
-    }
+    {name, need, flags, offsetof(struct plant_state, member), unit, meaning, -INFINITY, INFINITY}
 #define READING(name, need, bank, lane, unit, meaning) \
-    { \
-        name, need, SIGNAL_SENSOR, \
-            offsetof(struct plant_state, sensor.readings[bank]) + (lane) * sizeof(double), unit, meaning, \
-            -INFINITY, INFINITY \
-    }
+    {name,          need, \
+     SIGNAL_SENSOR, offsetof(struct plant_state, sensor.readings[bank]) + (lane) * sizeof(double), \
+     unit,          meaning, \
+     -INFINITY,     INFINITY}
 
 /* clang-format off */
 static const struct row rows[] = {

@@ -78,7 +78,7 @@ struct plant_state {
     struct road_state road;
     struct sensor_state sensor;
 
-    _Alignas(lanes) unsigned tick; /* wraps */
+    alignas(lanes) unsigned tick; /* wraps */
     enum plant_condition condition;
     uint64_t noise;
     struct delay_line brake_delay, master_delay, sensor_delays[BANK_COUNT];

@@ -20,20 +20,18 @@ int64_t seconds_to_ns(double seconds)
 void sleep_until_ns(int64_t monotonic_time_ns)
 {
     const struct timespec until = {monotonic_time_ns / NS_PER_S, monotonic_time_ns % NS_PER_S};
-    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, nullptr) == EINTR)
         continue;
 }
 
-static int64_t read_monotonic(void *context)
+static int64_t read_monotonic(void *)
 {
-    (void)context;
     return monotonic_ns();
 }
 
-static void sleep_monotonic(void *context, int64_t time_ns)
+static void sleep_monotonic(void *, int64_t time_ns)
 {
-    (void)context;
     sleep_until_ns(time_ns);
 }
 
-const struct rt_clock rt_monotonic_clock = {read_monotonic, sleep_monotonic, NULL};
+const struct rt_clock rt_monotonic_clock = {read_monotonic, sleep_monotonic, nullptr};

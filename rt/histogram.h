@@ -1,5 +1,5 @@
 /* Durations from a nanosecond to a minute, to 3 %. One thread adds; any thread may read meanwhile.
- * Start with `{0}`. */
+ * Start with `{}`. */
 #pragma once
 
 #include <stdatomic.h>

@@ -15,7 +15,7 @@ struct line {
 };
 
 /* A file's first line; empty if there is no such file. */
-__attribute__((format(printf, 1, 2))) static struct line first_line(const char *path_format, ...)
+[[gnu::format(printf, 1, 2)]] static struct line first_line(const char *path_format, ...)
 {
     char path[PATH_MAX];
     va_list arguments;
@@ -52,10 +52,10 @@ cpu_set_t host_isolated_cpus(const char *root)
     return parse_cpu_list(first_line(CPU_FOLDER "isolated", root));
 }
 
-__attribute__((format(printf, 4, 5))) static struct host_finding
+[[gnu::format(printf, 4, 5)]] static struct host_finding
 finding(const char *topic, bool good, const char *remedy, const char *fact_format, ...)
 {
-    struct host_finding result = {.topic = topic, .remedy = good ? NULL : remedy};
+    struct host_finding result = {.topic = topic, .remedy = good ? nullptr : remedy};
     va_list arguments;
     va_start(arguments, fact_format);
     vsnprintf(result.fact, sizeof result.fact, fact_format, arguments);
@@ -97,8 +97,8 @@ static struct host_finding inspect_interrupts(const char *root, int cpu)
 {
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/proc/irq/*/effective_affinity_list", root);
-    glob_t paths = {0};
-    glob(pattern, 0, NULL, &paths);
+    glob_t paths = {};
+    glob(pattern, 0, nullptr, &paths);
     size_t count = 0;
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         const cpu_set_t cpus = parse_cpu_list(first_line("%s", paths.gl_pathv[i]));
@@ -126,7 +126,7 @@ static struct host_finding inspect_sleep(const char *root, int cpu)
         const struct line latency = first_line(CPU_FOLDER "cpu%d/cpuidle/state%d/latency", root, cpu, state);
         if (!latency.text[0])
             break;
-        deepest_us = strtol(latency.text, NULL, 10);
+        deepest_us = strtol(latency.text, nullptr, 10);
     }
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/dev/cpu_dma_latency", root);
@@ -148,8 +148,9 @@ static struct host_finding inspect_clock(const char *root)
 
 static struct host_finding inspect_throttling(const char *root)
 {
-    const double runtime_us = strtod(first_line("%s/proc/sys/kernel/sched_rt_runtime_us", root).text, NULL);
-    const double period_us = strtod(first_line("%s/proc/sys/kernel/sched_rt_period_us", root).text, NULL);
+    const double runtime_us =
+        strtod(first_line("%s/proc/sys/kernel/sched_rt_runtime_us", root).text, nullptr);
+    const double period_us = strtod(first_line("%s/proc/sys/kernel/sched_rt_period_us", root).text, nullptr);
     const double share = runtime_us < 0 || period_us <= 0 ? 1 : runtime_us / period_us;
     return finding("throttling", share >= 0.9, "sysctl kernel.sched_rt_runtime_us=950000",
                    "real-time threads may use %.0f %% of a CPU", 100 * share);

@@ -3,13 +3,12 @@
 #pragma once
 
 #include <sched.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 struct host_finding {
     const char *topic;
     char fact[160];
-    const char *remedy; /* NULL if all is well */
+    const char *remedy; /* nullptr if all is well */
 };
 
 enum { HOST_FINDINGS = 8 };

@@ -5,8 +5,6 @@
 #include "rt/clock.h"
 #include "rt/histogram.h"
 
-#include <stdbool.h>
-
 struct rt_tick {
     int64_t index;
     /* Since tick 0 was due, less the time given up in long stalls: never before index * period, and never
@@ -24,13 +22,13 @@ struct rt_loop_config {
     int64_t max_lateness_ns;
     rt_tick_function *tick;
     void *context;
-    const struct rt_clock *clock; /* NULL for the monotonic clock */
+    const struct rt_clock *clock; /* nullptr for the monotonic clock */
     /* Optional: fills the caches in time that would be spent spinning. Called only if there is ample time. */
     void (*warm_up)(void *context);
     int64_t spin_ns; /* a fixed margin; 0 for one that adapts */
 };
 
-/* Any thread may read this while the loop runs. Start with `{0}`. */
+/* Any thread may read this while the loop runs. Start with `{}`. */
 struct rt_timing {
     _Atomic uint64_t ticks;
     _Atomic uint64_t late_ticks; /* by more than one period */

@@ -30,7 +30,7 @@ void ring_init(struct ring *ring, void *memory, size_t capacity)
 void *ring_reserve(struct ring *ring, size_t size)
 {
     if (size > ring->capacity)
-        return NULL;
+        return nullptr;
     struct ring_side *own = &ring->producer;
     const uint64_t head = atomic_load_explicit(&own->published, memory_order_relaxed);
     const size_t until_end = ring->capacity - offset_of(ring, head);
@@ -39,7 +39,7 @@ void *ring_reserve(struct ring *ring, size_t size)
     if (end - own->seen_of_other > ring->capacity) {
         own->seen_of_other = atomic_load_explicit(&ring->consumer.published, memory_order_acquire);
         if (end - own->seen_of_other > ring->capacity)
-            return NULL;
+            return nullptr;
     }
     if (start != head)
         *header_at(ring, head) = WRAP_MARK;
@@ -60,7 +60,7 @@ const void *ring_peek(struct ring *ring, size_t *size)
     if (tail == own->seen_of_other) {
         own->seen_of_other = atomic_load_explicit(&ring->producer.published, memory_order_acquire);
         if (tail == own->seen_of_other)
-            return NULL;
+            return nullptr;
     }
     if (*header_at(ring, tail) == WRAP_MARK)
         tail += ring->capacity - offset_of(ring, tail);

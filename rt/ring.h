@@ -2,7 +2,6 @@
  * Every call is O(1), and none blocks, locks or allocates. */
 #pragma once
 
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,11 +21,11 @@ struct ring {
  */
 void ring_init(struct ring *ring, void *memory, size_t capacity);
 
-/* Producer. Room for a record, aligned to 8 bytes, or NULL when the ring is full. The consumer sees it after
- * ring_commit. */
+/* Producer. Room for a record, aligned to 8 bytes, or nullptr when the ring is full. The consumer sees it
+ * after ring_commit. */
 void *ring_reserve(struct ring *ring, size_t size);
 void ring_commit(struct ring *ring);
 
-/* Consumer. The oldest record, or NULL when there is none. It stays valid until ring_release. */
+/* Consumer. The oldest record, or nullptr when there is none. It stays valid until ring_release. */
 const void *ring_peek(struct ring *ring, size_t *size);
 void ring_release(struct ring *ring);

@@ -46,7 +46,7 @@ static void *run_task(void *argument)
     task->page_faults = thread_page_faults() - faults_before;
     task->ended = true;
     eventfd_write(task->ended_fd, 1);
-    return NULL;
+    return nullptr;
 }
 
 /* Keeps the CPUs out of deep sleep for as long as the descriptor is open. -1 without the right to. */
@@ -110,7 +110,7 @@ void rt_task_destroy(struct rt_task *task)
 {
     rt_task_stop(task);
     rt_task_start(task);
-    pthread_join(task->thread, NULL);
+    pthread_join(task->thread, nullptr);
     sem_destroy(&task->go);
     close(task->ended_fd);
     if (task->latency_fd >= 0)

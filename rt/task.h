@@ -7,7 +7,7 @@
 
 #include <semaphore.h>
 
-/* Start with `{0}`. It must not move once it is created. */
+/* Start with `{}`. It must not move once it is created. */
 struct rt_task {
     struct rt_timing timing;
     int cpu, priority;

@@ -40,23 +40,22 @@ int rt_thread_start(pthread_t *thread, const struct rt_thread_config *config, vo
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const int error = pthread_create(thread, &attributes, function, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     pthread_attr_destroy(&attributes);
     if (!error)
         pthread_setname_np(*thread, config->name);
     return error;
 }
 
-__attribute__((noinline)) void rt_thread_touch_stack(void)
+[[gnu::noinline]] void rt_thread_touch_stack(void)
 {
     char depth[STACK_BYTES / 4];
     explicit_bzero(depth,
                    sizeof depth); /* Clang shrinks an array that is only stored to, even a volatile one */
 }
 
-static int map_in_object(struct dl_phdr_info *object, size_t size, void *context)
+static int map_in_object(struct dl_phdr_info *object, size_t, void *)
 {
-    (void)size, (void)context;
     const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
@@ -80,6 +79,6 @@ int rt_memory_lock(void)
     if (mlockall(MCL_CURRENT | (unlimited ? MCL_FUTURE : 0)) == 0)
         return 0;
     const int error = errno;
-    dl_iterate_phdr(map_in_object, NULL);
+    dl_iterate_phdr(map_in_object, nullptr);
     return error;
 }

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 
 enum { RT_CPU_ANY = -1 };
 

@@ -21,7 +21,7 @@ static void *speak(void *argument)
         if (write(STDERR_FILENO, line, (size_t)size) < 0)
             continue; /* nobody listens, and the queue must still empty */
     close(queue);
-    return NULL;
+    return nullptr;
 }
 
 int voice_open(struct voice *voice, int avoid_cpu)
@@ -57,7 +57,7 @@ bool voice_close(struct voice *voice)
     /* Polled: a timed join counts on the wall clock, and ThreadSanitizer does not follow the monotonic one.
      */
     for (int waited_ms = 0; waited_ms < CLOSING_PATIENCE_MS; waited_ms++) {
-        if (pthread_tryjoin_np(voice->thread, NULL) == 0)
+        if (pthread_tryjoin_np(voice->thread, nullptr) == 0)
             return true;
         sleep_until_ns(monotonic_ns() + NS_PER_MS);
     }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 
 struct voice {
     int queue[2];
@@ -14,7 +13,7 @@ struct voice {
 int voice_open(struct voice *voice, int avoid_cpu);
 
 /* Any ordinary thread. Adds the line's end. Drops the line if some hundred are already waiting. */
-void voice_say(struct voice *voice, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void voice_say(struct voice *voice, const char *format, ...);
 
 /* Gives the waiting lines a second to leave. False if they didn't: a write to standard error would hang. */
 bool voice_close(struct voice *voice);

@@ -5,7 +5,7 @@ PYTHON ?= /usr/bin/python3
 .PHONY: lint lint-c format
 lint:
 	@$(MAKE) --no-print-directory lint-c LINT_FILES='$(call tracked,'*.c')'
-	clang-format --dry-run -Werror $$(git ls-files -co --exclude-standard '*.c' '*.h')
+	clang-format-22 --dry-run -Werror $$(git ls-files -co --exclude-standard '*.c' '*.h')
 	tests/check-layers
 	$(PYTHON) -m flake8 --max-line-length 110 --exclude build .
 	$(if $(call tracked,'*.py'),MYPYPATH=tests/bench $(PYTHON) -m mypy --strict --ignore-missing-imports \
@@ -16,8 +16,8 @@ lint-c: $(LINT_FILES:%=$(BUILD)/lint/%.ok)
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@echo "  TIDY $<"
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(REGISTRY) $(LINT_FLAGS) -Wno-psabi >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-22 --quiet $< -- $(LANGUAGE) $(REGISTRY) $(LINT_FLAGS) -Wno-psabi >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format:
-	@clang-format -i $(call tracked,'*.c' '*.h')
+	@clang-format-22 -i $(call tracked,'*.c' '*.h')

@@ -16,7 +16,7 @@ REGISTRY(DECLARE_CASE)
 static const struct bench_case {
     const char *name;
     bool (*run)(struct bench *bench);
-} cases[] = {REGISTRY(LIST_CASE){NULL, NULL}};
+} cases[] = {REGISTRY(LIST_CASE){nullptr, nullptr}};
 
 static double thread_time_ns(void)
 {

@@ -6,7 +6,7 @@
 struct bench {
     struct load *load;
     double yardstick_ns; /* Y: one Magic Formula curve in scalar libm, each evaluation waiting for the last */
-    const char *filter;  /* run only the files whose name contains this; NULL for all */
+    const char *filter;  /* run only the files whose name contains this; nullptr for all */
     size_t missed_targets;
 };
 

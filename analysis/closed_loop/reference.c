@@ -41,7 +41,7 @@ bool reference_ecu_join(struct offline *offline)
     if (!settings)
         return true;
     const struct node *wiring = ecu_find_wiring(run->load, run->root);
-    struct ecu *ecu = wiring ? ecu_load(run->load, settings, wiring) : NULL;
+    struct ecu *ecu = wiring ? ecu_load(run->load, settings, wiring) : nullptr;
     if (!ecu)
         return false;
     size_t bus = 0;

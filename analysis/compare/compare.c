@@ -44,7 +44,7 @@ static bool measure(struct job *job, const struct series *a, const struct series
                     struct compared_signal *signal)
 {
     struct comparison *comparison = job->comparison;
-    struct arena scratch = {0};
+    struct arena scratch = {};
     const struct paired_samples samples =
         pair_samples(a, b, job->request->from_s, job->request->to_s, &scratch);
     if (samples.count >= 2) {
@@ -152,7 +152,7 @@ static bool judge_limits(struct job *job)
         add_figures(&figures, &comparison->signals[i]);
     for (const char *const *text = job->request->limits; *text; text++) {
         struct expr limit;
-        if (!expr_compile(*text, &figures, NULL, NULL, &load->arena, &limit, &load->problem))
+        if (!expr_compile(*text, &figures, nullptr, nullptr, &load->arena, &limit, &load->problem))
             return problem_prefix(&load->problem, "--limit '%s': ", *text);
         if (!limit.is_condition)
             return problem_set(&load->problem,
@@ -168,7 +168,7 @@ static bool judge_limits(struct job *job)
 
 bool compare(struct load *load, const struct compare_request *request, struct comparison *comparison)
 {
-    *comparison = (struct comparison){0};
+    *comparison = (struct comparison){};
     struct job job = {.load = load, .request = request, .comparison = comparison};
     const bool done = side_open(load, request->path_a, 0, &job.a) &&
                       side_open(load, request->path_b, request->shift_s, &job.b) && compare_pairs(&job) &&

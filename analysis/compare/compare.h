@@ -6,9 +6,9 @@
 
 struct compare_request {
     const char *path_a, *path_b;
-    const char *signals;          /* patterns; NULL for all that both have, or for none beyond `pairs` */
-    const char *const *pairs;     /* `NAME_IN_A=NAME_IN_B`; NULL-terminated */
-    const char *const *limits;    /* conditions such as `body.vx.rms < 0.1 m/s`; NULL-terminated */
+    const char *signals;          /* patterns; nullptr for all that both have, or for none beyond `pairs` */
+    const char *const *pairs;     /* `NAME_IN_A=NAME_IN_B`; nullptr-terminated */
+    const char *const *limits;    /* conditions such as `body.vx.rms < 0.1 m/s`; nullptr-terminated */
     double from_s, to_s, shift_s; /* the shift is added to B's times */
     bool with_spectra;
 };
@@ -18,14 +18,14 @@ struct comparison {
         const char *name, *name_in_b, *unit;
         struct likeness likeness;
         struct spectra spectra;
-    } * signals;
+    } *signals;
     size_t signal_count;
     double from_s, to_s;
     size_t sample_count;
     struct compared_limit {
         const char *text;
         bool kept;
-    } * limits;
+    } *limits;
     size_t limit_count;
 };
 

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#define DELAY_MAX_S 1.0
-#define PEAKS_ALIKE 1e-3 /* of correlation: of such peaks, as a periodic signal has, the nearest counts */
+constexpr double DELAY_MAX_S = 1.0;
+constexpr double PEAKS_ALIKE =
+    1e-3; /* of correlation: of such peaks, as a periodic signal has, the nearest counts */
 enum { COARSE_LAGS = 50, DELAY_SAMPLES_MAX = 20011 };
 
 double series_at(const struct series *series, size_t *cursor, double time_s)
@@ -48,7 +49,7 @@ struct paired_samples pair_samples(const struct series *a, const struct series *
                                    struct arena *arena)
 {
     if (!a->count || !b->count)
-        return (struct paired_samples){0};
+        return (struct paired_samples){};
     from_s = fmax(from_s, fmax(a->time_s[0], b->time_s[0]));
     to_s = fmin(to_s, fmin(a->time_s[a->count - 1], b->time_s[b->count - 1]));
     const struct series of_a = within(a, from_s, to_s);

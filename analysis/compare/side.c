@@ -8,12 +8,12 @@
 static bool open_log(struct side *side)
 {
     side->reader = log_open(side->load, side->path);
-    if (!side->reader || !log_select(side->load, log_header_of(side->reader), NULL, 0, &side->selection))
+    if (!side->reader || !log_select(side->load, log_header_of(side->reader), nullptr, 0, &side->selection))
         return false;
     side->columns = log_columns_new(side->load, side->reader, &side->selection);
     side->channels = (struct log_channel *)side->selection.header.channels;
     side->channel_count = side->selection.header.channel_count;
-    side->times = (struct series){side->columns.time_s, NULL, side->columns.row_count};
+    side->times = (struct series){side->columns.time_s, nullptr, side->columns.row_count};
     return log_check_end(side->reader);
 }
 
@@ -23,7 +23,7 @@ static const char *unit_of_column(struct side *side, const struct csv_column *co
                                   const struct signal_table *ours)
 {
     struct unit unit;
-    const struct signal *signal = ours ? signal_find(ours, column->name) : NULL;
+    const struct signal *signal = ours ? signal_find(ours, column->name) : nullptr;
     if (signal)
         return signal->unit;
     if (column->unit && unit_parse(column->unit, &unit, &side->load->problem))
@@ -34,9 +34,9 @@ static const char *unit_of_column(struct side *side, const struct csv_column *co
     struct csv_column without_cells = {.name = column->name, .unit = column->unit};
     const struct csv_table heading = {.path = side->path, .columns = &without_cells, .column_count = 1};
     for (const char *const *si = NAMES("m", "m/s", "m/s^2", "rad", "rad/s", "N", "N*m", "Pa"); *si; si++)
-        if (csv_table_si(side->load, &heading, column->name, *si, NULL))
+        if (csv_table_si(side->load, &heading, column->name, *si, nullptr))
             return *si;
-    return NULL;
+    return nullptr;
 }
 
 static bool open_table(struct side *side)
@@ -44,20 +44,20 @@ static bool open_table(struct side *side)
     struct load *load = side->load;
     if (!csv_table_load(load, side->path, &side->table))
         return false;
-    const struct csv_column *time = NULL;
+    const struct csv_column *time = nullptr;
     for (const char *const *name = NAMES("time", "time_s", "time_ms", "t", "t_s", "timestamp", "timestamps");
          *name && !time; name++)
         time = csv_table_find(&side->table, *name);
     side->times = (struct series){csv_table_si(load, &side->table, time ? time->name : "time", "s", "s"),
-                                  NULL, side->table.row_count};
-    const struct run *usual = run_load_default(load, NULL);
+                                  nullptr, side->table.row_count};
+    const struct run *usual = run_load_default(load, nullptr);
     side->channels = ARENA_NEW(&load->arena, struct log_channel, side->table.column_count);
     for (const struct csv_column *column = side->table.columns;
          side->times.time_s && column < side->table.columns + side->table.column_count; column++)
         if (column != time)
             side->channels[side->channel_count++] = (struct log_channel){
-                column->name, unit_of_column(side, column, usual ? &usual->signals : NULL), NULL};
-    return side->times.time_s != NULL;
+                column->name, unit_of_column(side, column, usual ? &usual->signals : nullptr), nullptr};
+    return side->times.time_s != nullptr;
 }
 
 bool side_open(struct load *load, const char *path, double shift_s, struct side *side)
@@ -103,6 +103,7 @@ bool side_series(struct side *side, size_t channel, const char *si_unit, struct 
         return true;
     }
     const bool is_ours = strchr(label->name, '.') && !csv_table_find(&side->table, label->name)->unit;
-    series->values = csv_table_si(side->load, &side->table, label->name, si_unit, is_ours ? si_unit : NULL);
-    return series->values != NULL;
+    series->values =
+        csv_table_si(side->load, &side->table, label->name, si_unit, is_ours ? si_unit : nullptr);
+    return series->values != nullptr;
 }

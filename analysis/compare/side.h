@@ -8,7 +8,7 @@
 struct side {
     struct load *load;
     const char *path;
-    /* A name for each column but the time; `unit` is SI, or NULL where a CSV file doesn't tell it. */
+    /* A name for each column but the time; `unit` is SI, or nullptr where a CSV file doesn't tell it. */
     struct log_channel *channels;
     size_t channel_count;
     struct series times; /* without values */

@@ -31,7 +31,7 @@ static struct transform transform_for(size_t sample_count, struct arena *arena)
     while (length * WINDOW_LENGTHS_PER_RECORD > sample_count)
         length /= 2;
     size_t plan_bytes = 0;
-    kiss_fftr_alloc((int)length, 0, NULL, &plan_bytes);
+    kiss_fftr_alloc((int)length, 0, nullptr, &plan_bytes);
     void *plan = arena_alloc(arena, plan_bytes / sizeof(max_align_t) + 1, sizeof(max_align_t));
     const struct transform transform = {kiss_fftr_alloc((int)length, 0, plan, &plan_bytes), length,
                                         ARENA_NEW(arena, double, length),
@@ -44,7 +44,7 @@ static struct transform transform_for(size_t sample_count, struct arena *arena)
 struct spectra estimate_spectra(const struct paired_samples *samples, struct arena *arena)
 {
     if (samples->count < WINDOW_MIN * WINDOW_LENGTHS_PER_RECORD)
-        return (struct spectra){0};
+        return (struct spectra){};
     const struct paired_samples even = space_evenly(samples, arena);
     const struct transform transform = transform_for(even.count, arena);
     const size_t count = transform.length / 2 + 1;

@@ -9,7 +9,7 @@ struct spectra {
         double density_a, density_b; /* one-sided, in the signals' unit squared per hertz */
         double gain, phase_rad;      /* of B against A */
         double coherence;
-    } * lines;
+    } *lines;
     size_t count; /* 0 for too few samples */
 };
 

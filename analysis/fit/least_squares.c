@@ -85,13 +85,12 @@ static double difference_share(const struct least_squares *fit)
 
 /* When it wants the Jacobian, cminpack passes the solver's own arrays. It also sets the signature. */
 // NOLINTBEGIN(readability-non-const-parameter)
-static int evaluate_angles(void *context, int residual_count, int variable_count, const double *angles,
-                           double *residuals, double *jacobian, int rows, int purpose)
+static int evaluate_angles(void *context, int, int variable_count, const double *angles, double *residuals,
+                           double *, int, int purpose)
 {
     enum { WANTS_JACOBIAN = 2 };
     struct solver *solver = context;
     struct least_squares *fit = solver->fit;
-    (void)residual_count, (void)jacobian, (void)rows;
     for (int i = 0; i < variable_count; i++) {
         solver->values[i] = value_of(&fit->variables[i], angles[i]);
         solver->probes[i].step = difference_share(fit) * fmax(fabs(angles[i]), 1);

@@ -24,7 +24,7 @@ struct least_squares {
     size_t most_iterations; /* 0 for 100 */
     size_t thread_count;    /* above 1, `residuals` is called on that many threads at once; the result is the
                                same */
-    /* NULL, or room for variable_count^2 values. It assumes independent residuals of one variance. */
+    /* nullptr, or room for variable_count^2 values. It assumes independent residuals of one variance. */
     double *covariance;
 
     /* Results: */

@@ -31,7 +31,7 @@ static const char *find_kit(struct load *load)
             return load_program_path(load, places[i]);
     problem_set(&load->problem, "can't find %s; build or install vplant again",
                 load_program_path(load, places[1]));
-    return NULL;
+    return nullptr;
 }
 
 /* Importers expect the file's own name, and it must be a name in C. */
@@ -67,7 +67,7 @@ static bool add_file(zip_t *zip, const char *name, const char *path)
 static bool add_xml(zip_t *zip, const char *name, struct arena *arena, const struct fmu_contents *fmu,
                     void (*write_xml)(struct arena *, const struct fmu_contents *, FILE *))
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
     write_xml(arena, fmu, memory);
@@ -82,7 +82,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 
 static bool add_sources(zip_t *zip, struct arena *arena, const char *kit, struct fmu_contents *fmu)
 {
-    FTS *tree = fts_open((char *[]){arena_printf(arena, "%s/sources", kit), NULL}, FTS_LOGICAL, by_name);
+    FTS *tree = fts_open((char *[]){arena_printf(arena, "%s/sources", kit), nullptr}, FTS_LOGICAL, by_name);
     bool added = tree;
     for (const FTSENT *entry; added && (entry = fts_read(tree));) {
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP)
@@ -115,7 +115,7 @@ static bool add_all(zip_t *zip, struct arena *arena, const char *kit, struct fmu
 
 static bool write_zip(struct load *load, const char *path, const char *kit, struct fmu_contents *fmu)
 {
-    zip_t *zip = path ? zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL) : NULL;
+    zip_t *zip = path ? zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, nullptr) : nullptr;
     if (!zip)
         return problem_set(&load->problem, "an FMU must be an ordinary file");
     if (add_all(zip, &load->arena, kit, fmu) && zip_close(zip) == 0)
@@ -135,7 +135,7 @@ bool fmu_write(struct load *load, struct instance *instance, const struct fmu_re
                                .made_from = request->made_from};
     const char *kit = find_kit(load);
     struct output output;
-    if (!kit || !output_open(load, request->path, NULL, &output))
+    if (!kit || !output_open(load, request->path, nullptr, &output))
         return false;
     if (write_zip(load, output.temporary_path, kit, &fmu))
         return output_commit(&output, &load->problem);

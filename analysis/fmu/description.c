@@ -10,7 +10,7 @@
 
 #define XML_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define USUAL_STOP_S 10
-#define USUAL_TIRE_STEP_S 1e-3
+constexpr double USUAL_TIRE_STEP_S = 1e-3;
 
 static void write_number(const char *attribute, double value, FILE *to)
 {
@@ -57,9 +57,9 @@ static void write_head(struct arena *arena, const struct fmu_contents *fmu, FILE
 
 static void write_unit(const char *name, FILE *to)
 {
-    static const char *const bases[BASE_COUNT] = {
-        [BASE_KILOGRAM] = "kg", [BASE_METRE] = "m",  [BASE_SECOND] = "s",
-        [BASE_AMPERE] = "A",    [BASE_KELVIN] = "K", [BASE_RADIAN] = "rad"};
+    static const char *const bases[BASE_COUNT] = {[BASE_KILOGRAM] = "kg", [BASE_METRE] = "m",
+                                                  [BASE_SECOND] = "s",    [BASE_AMPERE] = "A",
+                                                  [BASE_KELVIN] = "K",    [BASE_RADIAN] = "rad"};
     const struct dimension dimension = dimension_of(name);
     fprintf(to, "    <Unit name=\"%s\"><BaseUnit", name);
     for (int base = 0; base < BASE_COUNT; base++)
@@ -173,9 +173,10 @@ void fmu_write_model_description(struct arena *arena, const struct fmu_contents 
 void fmu_write_build_description(struct arena *arena, const struct fmu_contents *fmu, FILE *to)
 {
     fprintf(to,
-            XML_START "<fmiBuildDescription fmiVersion=\"3.0\">\n"
-                      "  <BuildConfiguration modelIdentifier=\"%s\" description=\"Needs GCC or Clang\">\n"
-                      "    <SourceFileSet language=\"C11\">\n",
+            XML_START
+            "<fmiBuildDescription fmiVersion=\"3.0\">\n"
+            "  <BuildConfiguration modelIdentifier=\"%s\" description=\"Needs GCC 16 or Clang 22\">\n"
+            "    <SourceFileSet language=\"C23\">\n",
             fmu->identifier);
     write_sources(arena, fmu, "SourceFile", to);
     fputs("      <IncludeDirectory name=\".\"/>\n    </SourceFileSet>\n  </BuildConfiguration>\n"

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Logs that were merged, or stamped by several receive queues, step back by a little. */
-#define MOST_STEP_BACK_S 0.1
+constexpr double MOST_STEP_BACK_S = 0.1;
 
 struct gathered {
     double *time_s, *values;

@@ -11,6 +11,6 @@ struct can_series {
     struct series *series; /* the result, with time 0 at the log's first frame */
 };
 
-/* Reads the log once, and keeps only what is wanted. `interface` may be NULL if that leaves no doubt. */
+/* Reads the log once, and keeps only what is wanted. `interface` may be nullptr if that leaves no doubt. */
 bool can_series_read(struct load *load, const char *path, const char *interface,
                      const struct can_series *wanted, size_t wanted_count);

@@ -2,12 +2,13 @@
 
 #include "analysis/identify/rig.h"
 
-#define HOPELESS 100.0         /* standard deviations: the residual of a trial car that can't be driven */
-#define DIFFERENCE_NOISE 1e-11 /* gives steps that stand clear of the rounding in a long simulation */
-#define TOLERANCE 1e-5
-#define BLOCK_S 3.0 /* errors further apart than this count as independent */
-#define INSEPARABLE_CORRELATION 0.95
-#define LOOSE_SHARE 0.25
+constexpr double HOPELESS = 100.0; /* standard deviations: the residual of a trial car that can't be driven */
+constexpr double DIFFERENCE_NOISE =
+    1e-11; /* gives steps that stand clear of the rounding in a long simulation */
+constexpr double TOLERANCE = 1e-5;
+constexpr double BLOCK_S = 3.0; /* errors further apart than this count as independent */
+constexpr double INSEPARABLE_CORRELATION = 0.95;
+constexpr double LOOSE_SHARE = 0.25;
 
 struct fitting {
     const struct job *job;
@@ -24,7 +25,7 @@ static bool drive_with(const struct fitting *fitting, const double *values, doub
                        struct problem *problem)
 {
     const struct job *job = fitting->job;
-    struct arena arena = {0};
+    struct arena arena = {};
     struct plant_params *params = ARENA_NEW(&arena, struct plant_params, 1);
     double *simulated = ARENA_NEW(&arena, double, job->response_count * fitting->driven_count);
     *params = *job->params;
@@ -173,7 +174,7 @@ bool job_has_part(const struct job *job, enum drive_part part)
 static struct likeness score_part(const struct job *job, const double *simulated, const double *measured,
                                   enum drive_part part)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     const size_t count = job->drive.count;
     struct paired_samples samples = {ARENA_NEW(&arena, double, count), ARENA_NEW(&arena, double, count),
                                      ARENA_NEW(&arena, double, count), 0};
@@ -194,7 +195,7 @@ const struct score *identify_score(const struct job *job, const struct plant_par
     struct arena *arena = &job->load->arena;
     double *simulated = ARENA_NEW(arena, double, job->response_count * job->drive.count);
     if (!rig_drive(job, params, job->drive.count, simulated, &job->load->problem))
-        return NULL;
+        return nullptr;
     struct score *scores = ARENA_NEW(arena, struct score, job->response_count);
     for (size_t j = 0; j < job->response_count; j++) {
         scores[j].simulated = simulated + j * job->drive.count;

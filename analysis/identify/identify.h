@@ -26,7 +26,7 @@ struct score {
     struct likeness parts[PART_COUNT]; /* simulated minus measured */
 };
 
-/* One for each response; NULL on failure. */
+/* One for each response; nullptr on failure. */
 const struct score *identify_score(const struct job *job, const struct plant_params *params);
 
 /* Whether the job has this part: without a hold-out there is only the whole. */

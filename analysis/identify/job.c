@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_HELD_SHARE 0.25
+constexpr double USUAL_HELD_SHARE = 0.25;
 enum { MOST_UNKNOWNS = 100, FEWEST_SAMPLES = 10 };
 
 /* A file need not mention `sensors` to have a bias fitted. */
@@ -26,16 +26,16 @@ static void open_groups(const struct param_table *table, char *params, const cha
     }
 }
 
-/* NULL unless the parameter is one number. A curve of one point counts as that. */
+/* nullptr unless the parameter is one number. A curve of one point counts as that. */
 static double *find_number(struct vehicle_params *vehicle, const char *name, const struct param **row)
 {
     void *member = params_find(&vehicle_params_table, vehicle, name, row);
-    struct param_curve *curve = member && (*row)->kind == PARAM_CURVE ? member : NULL;
+    struct param_curve *curve = member && (*row)->kind == PARAM_CURVE ? member : nullptr;
     if (curve && curve->count <= 1) {
         curve->count = 1;
         return &curve->y[0];
     }
-    return member && (*row)->kind == PARAM_NUMBER ? member : NULL;
+    return member && (*row)->kind == PARAM_NUMBER ? member : nullptr;
 }
 
 struct name_search {
@@ -43,10 +43,9 @@ struct name_search {
     struct arena *arena;
 };
 
-static bool offer_name(void *context, const char *path, const struct param *row, void *member)
+static bool offer_name(void *context, const char *path, const struct param *, void *)
 {
     struct name_search *search = context;
-    (void)row, (void)member;
     nearest_name_offer(&search->nearest, arena_printf(search->arena, "%s", path));
     return true;
 }
@@ -81,7 +80,7 @@ static bool add_name(struct job *job, const struct node *node, const char *name,
     open_groups(&vehicle_params_table, (char *)&job->params->vehicle, name);
     const double *value = find_number(&job->params->vehicle, name, &row);
     if (!value)
-        return refuse_name(job, node, name, row != NULL);
+        return refuse_name(job, node, name, row != nullptr);
     if (is_taken(job, name))
         return node_fail(load, node, "%s is fitted twice; remove one", name);
     const double least = row->kind == PARAM_CURVE ? -1e12 : row->min,
@@ -155,7 +154,7 @@ static bool read_response(struct job *job, const struct node *node, const struct
 static bool read_recording(struct job *job, const struct plant_model *model)
 {
     struct load *load = job->load;
-    const struct node *recording = node_require(load, job->root, "recording"), *match = NULL;
+    const struct node *recording = node_require(load, job->root, "recording"), *match = nullptr;
     job->steering.unit = "rad";
     job->speed.unit = "m/s";
     if (!recording || !(job->steering.expression = node_require(load, job->root, "steering")) ||
@@ -223,7 +222,7 @@ static struct node *read_tree(struct load *load, const struct job_request *reque
 {
     struct node *root = node_load(load, request->path), *recording = node_get(root, "recording");
     if (!root || !node_expect(load, root, NODE_MAP) || !node_expect(load, recording, NODE_MAP))
-        return NULL;
+        return nullptr;
     if (request->scored_vehicle)
         set_path(load, root, "vehicle", request->scored_vehicle);
     if (request->recording && recording && recording->kind == NODE_MAP) {
@@ -238,7 +237,7 @@ static struct node *read_tree(struct load *load, const struct job_request *reque
                                     NAMES("vehicle", "road", "step", "note", "recording", "steering", "speed",
                                           "match", "fit", "hold_out"))
                ? root
-               : NULL;
+               : nullptr;
 }
 
 bool job_load(struct load *load, const struct job_request *request, struct job *job)
@@ -247,7 +246,7 @@ bool job_load(struct load *load, const struct job_request *request, struct job *
                         .root = read_tree(load, request),
                         .params = ARENA_NEW(&load->arena, struct plant_params, 1)};
     struct plant_model *model = ARENA_NEW(&load->arena, struct plant_model, 1);
-    const struct node *vehicle = job->root ? node_require(load, job->root, "vehicle") : NULL;
+    const struct node *vehicle = job->root ? node_require(load, job->root, "vehicle") : nullptr;
     if (!vehicle || !plant_read(load, job->root, job->params, model) ||
         !node_text(load, node_get(job->root, "note"), &job->note) ||
         !(job->vehicle = (struct node *)node_mapping_or_file(load, vehicle)))

@@ -8,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-#define USUAL_EVERY_S 0.01
-#define LONGEST_GAP_S 1.0 /* unless the signal is always that slow */
-#define ROUNDING_S 1e-6
+constexpr double USUAL_EVERY_S = 0.01;
+constexpr double LONGEST_GAP_S = 1.0; /* unless the signal is always that slow */
+constexpr double ROUNDING_S = 1e-6;
 enum { MOST_SAMPLES = 10000000, GAP_PERIODS = 10 };
 
 /* A column, or a signal of the DBC. Its value comes first, so that a signal's pointer leads to it. */
@@ -85,7 +85,7 @@ static bool open_recording(struct reader *reader)
     struct load *load = reader->load;
     const struct node *file = node_require(load, reader->recording, "file"),
                       *dbc = node_get(reader->recording, "dbc");
-    const char *dbc_path = NULL;
+    const char *dbc_path = nullptr;
     if (!file || !node_text(load, file, &reader->path) || !node_path(load, dbc, &dbc_path))
         return false;
     reader->path = load_path_beside(load, file->file, reader->path);
@@ -107,10 +107,10 @@ static bool open_recording(struct reader *reader)
 static bool compile(struct reader *reader, const struct measured_channel *channel, struct expr *expr)
 {
     struct load *load = reader->load;
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(load, channel->expression, &text))
         return false;
-    if (!expr_compile(text, &reader->names, NULL, NULL, &load->arena, expr, &load->problem)) {
+    if (!expr_compile(text, &reader->names, nullptr, nullptr, &load->arena, expr, &load->problem)) {
         problem_prefix(&load->problem, "in %s: ", reader->path);
         return node_blame(load, channel->expression);
     }
@@ -119,7 +119,7 @@ static bool compile(struct reader *reader, const struct measured_channel *channe
             load, channel->expression,
             "this has no unit in %s; multiply it by the one that it is in, as in `(%.80s) * 1 %s`",
             reader->path, text, channel->unit);
-    if (!expr_compile(text, &reader->names, NULL, channel->unit, &load->arena, expr, &load->problem))
+    if (!expr_compile(text, &reader->names, nullptr, channel->unit, &load->arena, expr, &load->problem))
         return node_blame(load, channel->expression);
     for (size_t i = 0; i < expr->reads.count; i++) {
         struct recorded *recorded = (struct recorded *)expr->reads.items[i]->value;
@@ -136,7 +136,7 @@ static bool read_series(struct reader *reader)
     if (!reader->read_count)
         return node_fail(load, reader->recording, "no expression names a signal of %s", reader->path);
     if (reader->dbc) {
-        const char *interface = NULL;
+        const char *interface = nullptr;
         struct can_series *wanted = ARENA_NEW(&load->arena, struct can_series, reader->read_count);
         for (size_t i = 0; i < reader->read_count; i++)
             wanted[i] = reader->read[i]->in_frames;

@@ -167,12 +167,12 @@ static struct plot_panel response_panel(const struct job *job, const struct resp
     const struct shown_unit unit = unit_shown_for(response->measured.unit);
     const bool has_legend = response == job->responses;
     struct plot_series *series = ARENA_NEW(arena, struct plot_series, 2);
-    series[0] = (struct plot_series){.label = has_legend ? "measured" : NULL,
+    series[0] = (struct plot_series){.label = has_legend ? "measured" : nullptr,
                                      .x = job->drive.time_s,
                                      .y = in_unit(job, response->measured.values, unit),
                                      .count = job->drive.count,
                                      .colour = GREY};
-    series[1] = (struct plot_series){.label = has_legend ? "model" : NULL,
+    series[1] = (struct plot_series){.label = has_legend ? "model" : nullptr,
                                      .x = job->drive.time_s,
                                      .y = in_unit(job, score->simulated, unit),
                                      .count = job->drive.count,
@@ -190,7 +190,7 @@ bool identification_plot(const struct identification *result, const char *path)
 {
     const struct job *job = result->job;
     struct plot_panel *panels = ARENA_NEW(&job->load->arena, struct plot_panel, job->response_count);
-    struct plot_span held = {0};
+    struct plot_span held = {};
     if (job_has_part(job, PART_HELD_OUT))
         held = (struct plot_span){job->drive.time_s[job->held_from], job->drive.time_s[job->held_to - 1]};
     for (size_t j = 0; j < job->response_count; j++) {

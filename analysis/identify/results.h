@@ -5,7 +5,7 @@
 
 struct identification {
     const struct job *job;
-    const struct estimate *estimate; /* NULL if the car was only scored */
+    const struct estimate *estimate; /* nullptr if the car was only scored */
     const struct score *scores;
 };
 

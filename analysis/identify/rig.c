@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-#define SETTLING_S 1.0       /* on the first sample, since a recording may start in a bend */
-#define SLOPE_SPAN_S 0.1     /* to each side of a sample, for the acceleration */
-#define RESISTANCE_LAG_S 0.1 /* of the estimate of drag and slope */
-#define HALF_TORQUE_SLIP 0.2 /* a driver lifts before a wheel locks or spins */
-#define FASTEST_MPS 250.0
+constexpr double SETTLING_S = 1.0;       /* on the first sample, since a recording may start in a bend */
+constexpr double SLOPE_SPAN_S = 0.1;     /* to each side of a sample, for the acceleration */
+constexpr double RESISTANCE_LAG_S = 0.1; /* of the estimate of drag and slope */
+constexpr double HALF_TORQUE_SLIP = 0.2; /* a driver lifts before a wheel locks or spins */
+constexpr double FASTEST_MPS = 250.0;
 
 struct dynamometer {
     const struct plant_model *model;
@@ -49,9 +49,8 @@ bool rig_suits(const struct job *job, struct problem *problem)
     return true;
 }
 
-static bool remove_roughness(void *context, const char *path, const struct param *row, void *member)
+static bool remove_roughness(void *, const char *, const struct param *row, void *member)
 {
-    (void)context, (void)path;
     if (strcmp(row->key, "noise") == 0 || strcmp(row->key, "resolution") == 0 ||
         strcmp(row->key, "teeth") == 0)
         *(double *)member = 0;
@@ -149,12 +148,12 @@ static bool follow(const struct job *job, const struct plant_model *model, size_
 bool rig_drive(const struct job *job, const struct plant_params *params, size_t sample_count,
                double *responses, struct problem *problem)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct plant_params *smooth = ARENA_NEW(&arena, struct plant_params, 1);
     struct plant_model *model = ARENA_NEW(&arena, struct plant_model, 1);
     *smooth = *params;
     smooth->start.speed_mps = job->speed.values[0];
-    params_visit(&sensors_params_table, &smooth->vehicle.sensors, remove_roughness, NULL);
+    params_visit(&sensors_params_table, &smooth->vehicle.sensors, remove_roughness, nullptr);
     const bool driven = plant_model_derive(smooth, model, problem) &&
                         follow(job, model, sample_count, responses, &arena, problem);
     arena_free(&arena);

@@ -16,7 +16,7 @@ static void make_paths_absolute(struct load *load, struct node *tire)
     if (tire->kind != NODE_SCALAR)
         return;
     const char *path = load_path_beside(load, tire->file, tire->text);
-    char *absolute = realpath(path, NULL);
+    char *absolute = realpath(path, nullptr);
     tire->text = arena_printf(&load->arena, "%s", absolute ? absolute : path);
     free(absolute);
 }
@@ -35,7 +35,7 @@ static bool detach_tire(struct load *load, struct node *node, const struct tire_
     }
     if (node->kind == NODE_MAP && !node_get(node, "file"))
         return true;
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
     tire_write(tire, memory);

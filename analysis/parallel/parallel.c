@@ -22,7 +22,7 @@ static void *take_work(void *context)
     struct crew *crew = context;
     for (size_t index; (index = crew->started++) < crew->count;)
         crew->work(crew->context, index);
-    return NULL;
+    return nullptr;
 }
 
 void parallel_for(size_t count, size_t thread_count, void (*work)(void *context, size_t index), void *context)
@@ -31,9 +31,9 @@ void parallel_for(size_t count, size_t thread_count, void (*work)(void *context,
     pthread_t threads[CPU_SETSIZE];
     size_t others = 0;
     while (others + 1 < thread_count && others + 1 < count && others < CPU_SETSIZE &&
-           pthread_create(&threads[others], NULL, take_work, &crew) == 0)
+           pthread_create(&threads[others], nullptr, take_work, &crew) == 0)
         others++;
     take_work(&crew);
     while (others > 0)
-        pthread_join(threads[--others], NULL);
+        pthread_join(threads[--others], nullptr);
 }

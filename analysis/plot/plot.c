@@ -29,8 +29,8 @@ static bool run_gnuplot(struct load *load, FILE *const *streams)
     for (int i = 0; i < STREAM_COUNT; i++)
         posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
     pid_t child;
-    const int error = posix_spawnp(&child, program, &actions, NULL,
-                                   (char *[]){program, no_settings_files, script, NULL}, environ);
+    const int error = posix_spawnp(&child, program, &actions, nullptr,
+                                   (char *[]){program, no_settings_files, script, nullptr}, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         return problem_set(&load->problem, "cannot start gnuplot: %s; install the package gnuplot-nox",
@@ -44,10 +44,10 @@ static bool run_gnuplot(struct load *load, FILE *const *streams)
 
 static bool render(struct load *load, const struct plot_figure *figure, bool png, struct source *image)
 {
-    FILE *streams[STREAM_COUNT] = {0};
+    FILE *streams[STREAM_COUNT] = {};
     bool ok = true;
     for (int i = 0; ok && i < STREAM_COUNT; i++)
-        ok = (streams[i] = fdopen(memfd_create("plot", MFD_CLOEXEC), "w+")) != NULL;
+        ok = (streams[i] = fdopen(memfd_create("plot", MFD_CLOEXEC), "w+")) != nullptr;
     if (ok) {
         plot_script_write(figure, png, streams[STDIN_FILENO]);
         ok = fseek(streams[STDIN_FILENO], 0, SEEK_SET) == 0;
@@ -73,7 +73,7 @@ bool plot_write(struct load *load, const struct plot_figure *figure, const char 
     struct source image;
     struct output output;
     if (!plot_check_path(load, path) || !render(load, figure, path_has_extension(path, ".png"), &image) ||
-        !output_open(load, path, NULL, &output))
+        !output_open(load, path, nullptr, &output))
         return false;
     fwrite(image.bytes, 1, image.size, output.file);
     return output_commit(&output, &load->problem);
@@ -83,7 +83,7 @@ const char *plot_svg(struct load *load, const struct plot_figure *figure)
 {
     struct source image;
     if (!render(load, figure, false, &image))
-        return NULL;
+        return nullptr;
     const char *element = strstr(image.bytes, "<svg");
     if (!element)
         problem_set(&load->problem, "gnuplot drew nothing");

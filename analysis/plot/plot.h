@@ -1,4 +1,4 @@
-/* Figures, drawn by gnuplot as a separate program. Every text here is drawn as it is, and may be NULL. A
+/* Figures, drawn by gnuplot as a separate program. Every text here is drawn as it is, and may be nullptr. A
  * figure takes some tens of milliseconds. Zeroed members give sensible defaults. */
 #pragma once
 
@@ -9,7 +9,7 @@ enum plot_style { PLOT_LINE, PLOT_STEPS, PLOT_POINTS, PLOT_BARS };
 /* A point that is not finite leaves a gap. A long line is thinned, keeping its extremes. */
 struct plot_series {
     enum plot_style style;
-    const char *label;   /* NULL keeps it out of the legend */
+    const char *label;   /* nullptr keeps it out of the legend */
     const double *x, *y; /* without x, the points stand at 0, 1, ... */
     size_t count;
     size_t colour; /* from 1; 0 for the series' place in its panel */
@@ -27,7 +27,7 @@ struct plot_panel {
     size_t series_count;
     const struct plot_span *spans;
     size_t span_count;
-    const char *const *categories; /* NULL-terminated names for x = 0, 1, ... */
+    const char *const *categories; /* nullptr-terminated names for x = 0, 1, ... */
     double x_min, x_max;           /* equal to fit the data */
     double least_span; /* of each axis that fits the data, so that rounding noise doesn't fill the panel */
     bool log_y, equal_scales, legend_left, legend_centre;
@@ -35,7 +35,7 @@ struct plot_panel {
 
 struct plot_figure {
     const char *title;
-    const char *const *notes; /* NULL-terminated lines under the title */
+    const char *const *notes; /* nullptr-terminated lines under the title */
     const struct plot_panel *panels;
     size_t panel_count;
     size_t columns; /* panels in one column share their left margin, so that time axes line up */
@@ -48,7 +48,7 @@ bool plot_check_path(struct load *load, const char *path);
 /* Writes through io/text/output.h. */
 bool plot_write(struct load *load, const struct plot_figure *figure, const char *path);
 
-/* An <svg> element for an HTML page, in load->arena; NULL on failure. */
+/* An <svg> element for an HTML page, in load->arena; nullptr on failure. */
 const char *plot_svg(struct load *load, const struct plot_figure *figure);
 
 /* `#RRGGBB` for a series' colour, from 1, for legends outside the figure. */

@@ -191,7 +191,7 @@ static size_t count_heading_lines(const struct plot_figure *figure)
     size_t count = 0;
     while (figure->notes && figure->notes[count])
         count++;
-    return count + (figure->title != NULL);
+    return count + (figure->title != nullptr);
 }
 
 static void write_heading(const struct plot_figure *figure, double height_px, int font_size, FILE *to)

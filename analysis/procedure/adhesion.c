@@ -5,7 +5,7 @@
 #include "plant/figures.h"
 
 enum { BISECTIONS = 8 };
-static const double least_utilisation = 0.75;
+constexpr double least_utilisation = 0.75;
 
 /* clang-format off */
 #define ADHESION_PARAMS(P, T) \
@@ -59,7 +59,7 @@ static double best_braking_rate(struct conduct *conduct, char axle, double likel
                 "input.%cr.brake_torque: %.9g N*m}}]\n"
                 "measures: {time: {time_to: body.speed <= 20 km/h, from: body.speed <= 40 km/h}}\n",
                 axle, axle, in_neutral(conduct), axle, torque_nm, axle, torque_nm),
-            NULL);
+            nullptr);
         if (!stop)
             return NAN;
         const double rate = 0.566 / result_figure(stop, "time");
@@ -93,12 +93,12 @@ static void perform(struct conduct *conduct, const void *given)
 {
     const char *scenario = full_stop(conduct, ((const struct adhesion_settings *)given)->speed_mps);
     double *found = conduct->figures_si;
-    json_t *run = conduct->play(conduct, "stop", scenario, NULL);
+    json_t *run = conduct->play(conduct, "stop", scenario, nullptr);
     if (!run)
         return;
     found[BRAKING_RATE] = 0.849 / result_figure(run, "time_45_to_15");
     found[DISTANCE] = result_figure(run, "distance");
-    const json_t *locked = conduct->rehearse(conduct, scenario, NULL);
+    const json_t *locked = conduct->rehearse(conduct, scenario, nullptr);
     if (!locked)
         return;
     found[DISTANCE_WITHOUT_ECU] = result_figure(locked, "distance");
@@ -117,9 +117,8 @@ static void perform(struct conduct *conduct, const void *given)
                       100 * found[UTILISATION], 100 * least_utilisation);
 }
 
-static bool has_even_friction(const struct plant_model *car, const void *settings, struct problem *problem)
+static bool has_even_friction(const struct plant_model *car, const void *, struct problem *problem)
 {
-    (void)settings;
     const struct road_params *road = &car->params.road;
     return (road->friction.left == road->friction.right && road->patches_count == 0 && road->grade == 0) ||
            problem_at_key(

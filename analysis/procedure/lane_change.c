@@ -5,8 +5,10 @@
 #include "plant/base/portable_math.h"
 
 enum { LANE_COUNT = 3, CONES_PER_SIDE = 5, PRACTICE_ROUNDS = 4 };
-static const double lead_in_s = 1, preview_s = 0.4, path_step_m = 1;
-static const double ample_clearance_m = 0.15;
+constexpr double lead_in_s = 1;
+constexpr double preview_s = 0.4;
+constexpr double path_step_m = 1;
+constexpr double ample_clearance_m = 0.15;
 
 /* clang-format off */
 #define LANE_CHANGE_PARAMS(P, T) \
@@ -141,7 +143,7 @@ static struct passage pass_cones(const struct conduct *conduct, const struct cou
 static bool try_line(struct conduct *conduct, const struct course *course, struct line line,
                      struct line *best, struct passage *best_passage)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct trace trace;
     const bool driven = conduct->rehearse(conduct, scenario(conduct, &arena, course, &line, 1), &trace);
     arena_free(&arena);
@@ -230,9 +232,8 @@ static void perform_avoidance(struct conduct *conduct, const void *given)
     drive(conduct, &course, (struct line){{4, 4, 6, 5, 0, -0.1, 0}});
 }
 
-static bool has_body(const struct plant_model *car, const void *settings, struct problem *problem)
+static bool has_body(const struct plant_model *car, const void *, struct problem *problem)
 {
-    (void)settings;
     return (car->params.vehicle.width_m > 0 && car->params.vehicle.length_m > 0) ||
            problem_at_key(problem, "vehicle",
                           "a course between cones needs the car's `width` and `length`; add them");

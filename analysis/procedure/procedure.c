@@ -10,11 +10,11 @@ static const struct procedure *const procedures[] = {
 
 const struct procedure *procedure_find(struct load *load, const struct node *name)
 {
-    const char *names[COUNT_OF(procedures) + 1] = {0};
+    const char *names[COUNT_OF(procedures) + 1] = {};
     for (size_t i = 0; i < COUNT_OF(procedures); i++)
         names[i] = procedures[i]->name;
     int index = 0;
-    return node_choice(load, name, names, &index) ? procedures[index] : NULL;
+    return node_choice(load, name, names, &index) ? procedures[index] : nullptr;
 }
 
 void conduct_average(const struct conduct *conduct, const struct procedure *procedure, json_t *run,

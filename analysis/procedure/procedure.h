@@ -4,12 +4,13 @@
 #include "analysis/procedure/trace.h"
 #include "analysis/suite/result.h"
 
-#define MPS_PER_KMPH (1 / 3.6)
+constexpr double MPS_PER_KMPH = 1 / 3.6;
 
 /* What a procedure works with. A scenario is YAML text, without car, road or buses. Results and traces are
- * borrowed until the next call. After NULL the procedure must return: the reason is already noted. */
+ * borrowed until the next call. After nullptr the procedure must return: the reason is already noted. */
 struct conduct {
-    /* Against the ECU. The result may be a failure, with a trace that is cut short. `trace` may be NULL. */
+    /* Against the ECU. The result may be a failure, with a trace that is cut short. `trace` may be nullptr.
+     */
     json_t *(*play)(struct conduct *conduct, const char *name, const char *scenario, struct trace *trace);
 
     /* The same car and road, offline and without any ECU, to learn about them. It is not judged or logged. */
@@ -41,7 +42,7 @@ struct procedure {
 extern const struct procedure slowly_increasing_steer, sine_with_dwell, double_lane_change,
     obstacle_avoidance, steady_circle, step_steer, sine_steer, swept_steer, adhesion_utilisation;
 
-/* The one that the node names; NULL with a problem. */
+/* The one that the node names; nullptr with a problem. */
 const struct procedure *procedure_find(struct load *load, const struct node *name);
 
 /* Left, then right. */

@@ -1,10 +1,12 @@
 /* After FMVSS 126 (49 CFR 571.126, S5.2, S7.6, S7.9 and S7.11) and UN R140. */
 #include "analysis/procedure/procedure.h"
 
-static const double steering_cutoff_hz = 10, motion_cutoff_hz = 6;
-static const double lead_in_s = 0.5;
-static const double frequency_hz = 0.7, dwell_s = 0.5;
-static const double greatest_amplitude_rad = 300 * RAD_PER_DEG;
+constexpr double steering_cutoff_hz = 10;
+constexpr double motion_cutoff_hz = 6;
+constexpr double lead_in_s = 0.5;
+constexpr double frequency_hz = 0.7;
+constexpr double dwell_s = 0.5;
+constexpr double greatest_amplitude_rad = 300 * RAD_PER_DEG;
 
 /* clang-format off */
 #define RAMP_PARAMS(P, T) \
@@ -31,7 +33,7 @@ static void filter(const struct trace *trace)
 /* The hand-wheel angle at 0.3 g, from a line through 0.1 to 0.375 g. */
 static double angle_at_reference_rad(const struct trace *trace, double sign)
 {
-    struct line_fit fit = {0};
+    struct line_fit fit = {};
     for (size_t i = 0; i < trace->ay_mps2.count; i++) {
         const double ay_g = sign * trace->ay_mps2.values[i] / GRAVITY_MPS2;
         if (ay_g > 0.375)
@@ -172,7 +174,7 @@ static struct param_series whole_series(struct arena *arena, double reference_ra
 {
     const double last =
         fmin(fmax(6.5, 270 * RAD_PER_DEG / reference_rad), greatest_amplitude_rad / reference_rad);
-    double *multiples = NULL;
+    double *multiples = nullptr;
     size_t count = 0;
     for (int halves = 3; halves / 2.0 < last - 1e-9; halves++)
         *ARENA_APPEND(arena, multiples, count) = halves / 2.0;
@@ -198,9 +200,8 @@ static void perform_series(struct conduct *conduct, const void *given)
                 return;
 }
 
-static bool has_sound_multiples(const struct plant_model *car, const void *given, struct problem *problem)
+static bool has_sound_multiples(const struct plant_model *, const void *given, struct problem *problem)
 {
-    (void)car;
     const struct param_series multiples = ((const struct dwell_settings *)given)->multiples;
     for (size_t i = 0; i < multiples.count; i++)
         if (!(multiples.values[i] >= (i ? multiples.values[i - 1] + 0.1 : 1.5) && multiples.values[i] <= 50))

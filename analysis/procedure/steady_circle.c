@@ -3,8 +3,11 @@
 
 #include "plant/figures.h"
 
-static const double entry_s = 5, speeding_up_s = 1.5, settling_s = 2.5, averaging_s = 1;
-static const double widest_deviation_m = 0.5;
+constexpr double entry_s = 5;
+constexpr double speeding_up_s = 1.5;
+constexpr double settling_s = 2.5;
+constexpr double averaging_s = 1;
+constexpr double widest_deviation_m = 0.5;
 
 /* clang-format off */
 #define CIRCLE_PARAMS(P, T) \
@@ -55,7 +58,7 @@ static void analyse(const struct conduct *conduct, const struct circle_settings 
                     const struct trace *trace, double sign, double *found)
 {
     const struct car_outline car = plant_outline(conduct->car);
-    struct line_fit understeer = {0}, sideslip = {0}, roll = {0};
+    struct line_fit understeer = {}, sideslip = {}, roll = {};
     found[HELD] = NAN;
     for (int level = 1; level <= count_levels(settings, settings->up_to_mps2); level++) {
         const double to_s = level_end_s(level), from_s = to_s - averaging_s;
@@ -97,9 +100,8 @@ static void perform(struct conduct *conduct, const void *settings)
     }
 }
 
-static bool has_two_levels(const struct plant_model *car, const void *given, struct problem *problem)
+static bool has_two_levels(const struct plant_model *, const void *given, struct problem *problem)
 {
-    (void)car;
     const struct circle_settings *settings = given;
     return count_levels(settings, fmin(settings->up_to_mps2, settings->linear_mps2)) >= 2 ||
            problem_at_key(problem, "increment",

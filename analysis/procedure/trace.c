@@ -7,7 +7,7 @@
 enum { BUTTERWORTH_ORDER = 6 };
 
 /* Twice the highest cut-off, with a good margin. */
-static const double longest_period_s = 0.0201;
+constexpr double longest_period_s = 0.0201;
 
 static const struct channel {
     const char *name;
@@ -58,7 +58,7 @@ static bool read_rows(struct load *load, struct log_reader *reader, double start
 
 bool trace_read(struct load *load, const char *log_path, double start_s, struct trace *trace)
 {
-    *trace = (struct trace){0};
+    *trace = (struct trace){};
     if (!*log_path)
         return true;
     struct log_reader *reader = log_open(load, log_path);
@@ -69,12 +69,12 @@ bool trace_read(struct load *load, const char *log_path, double start_s, struct 
 
 void trace_record(struct run *run, struct trace *trace)
 {
-    const struct signal *signals[COUNT_OF(channels)] = {0};
+    const struct signal *signals[COUNT_OF(channels)] = {};
     const int64_t every_ticks = (int64_t)fmax(1, floor(0.01 / run->step_s));
     for (size_t i = 0; trace && i < COUNT_OF(channels); i++)
         signals[i] = signal_find(&run->signals, channels[i].name);
     if (trace)
-        *trace = (struct trace){0};
+        *trace = (struct trace){};
     for (int64_t tick = 0; run_tick(run, tick * run->step_ns, true); tick++)
         for (size_t i = 0; tick % every_ticks == 0 && i < COUNT_OF(channels); i++)
             if (signals[i])

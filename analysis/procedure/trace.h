@@ -20,7 +20,7 @@ struct trace {
 /* From a log whose scenario began at `start_s`. The trace lives in `load`. */
 bool trace_read(struct load *load, const char *log_path, double start_s, struct trace *trace);
 
-/* Ticks a run without buses to its end. The trace (may be NULL) lives in the run's load. */
+/* Ticks a run without buses to its end. The trace (may be nullptr) lives in the run's load. */
 void trace_record(struct run *run, struct trace *trace);
 
 double samples_time(struct samples samples, size_t index);
@@ -43,7 +43,7 @@ double complex samples_spectrum(struct samples samples, double from_s, double fr
 /* In place: a 6th-order Butterworth low-pass, forwards and then backwards, so 12 poles and no phase. */
 void samples_filter(struct samples samples, double cutoff_hz);
 
-/* A least-squares line. Start with `{0}`. The slope is NaN below two different x. */
+/* A least-squares line. Start with `{}`. The slope is NaN below two different x. */
 struct line_fit {
     double count, x, y, xx, xy;
 };

@@ -3,9 +3,13 @@
 
 #include "plant/figures.h"
 
-static const double lead_in_s = 1, hold_s = 4, averaging_s = 1, dying_away_s = 3;
-static const double least_overshoot = 0.005; /* below it, a peak is only a ripple */
-static const double sweep_from_hz = 0.1, scan_step_hz = 0.01;
+constexpr double lead_in_s = 1;
+constexpr double hold_s = 4;
+constexpr double averaging_s = 1;
+constexpr double dying_away_s = 3;
+constexpr double least_overshoot = 0.005; /* below it, a peak is only a ripple */
+constexpr double sweep_from_hz = 0.1;
+constexpr double scan_step_hz = 0.01;
 enum { MOST_TRIES = 12, SETTLING_CYCLES = 2, MEASURED_CYCLES = 3 };
 
 /* clang-format off */
@@ -79,10 +83,7 @@ static double find_amplitude_rad(struct conduct *conduct, double speed_mps, doub
     return NAN;
 }
 
-#define AMPLITUDE_FIGURE \
-    { \
-        "amplitude", "deg", "of the hand wheel" \
-    }
+#define AMPLITUDE_FIGURE {"amplitude", "deg", "of the hand wheel"}
 
 enum {
     STEP_AMPLITUDE,

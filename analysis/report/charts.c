@@ -4,9 +4,7 @@
 
 #define WHEELS(before, after) \
     {before "fl" after, "front left"}, {before "fr" after, "front right"}, {before "rl" after, "rear left"}, \
-    { \
-        before "rr" after, "rear right" \
-    }
+        {before "rr" after, "rear right"}
 
 const struct chart usual_charts[] = {
     {.section = "Path and stability",

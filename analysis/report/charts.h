@@ -1,13 +1,12 @@
 /* Which signals a report draws, and how. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { CHART_LINES_MAX = 5 };
 
 struct chart {
-    const char *section; /* that it starts; else NULL */
+    const char *section; /* that it starts; else nullptr */
     const char *title;
     const char *unit; /* as shown */
     struct chart_line {

@@ -20,7 +20,7 @@ struct taps {
 
 static struct taps tap_signals(struct arena *arena, const struct digest_scope *scope, struct digest *digest)
 {
-    struct taps taps = {0};
+    struct taps taps = {};
     digest->curves = arena_alloc(arena, scope->chart_count, sizeof *digest->curves);
     for (size_t i = 0; i < scope->chart_count; i++) {
         const struct chart *chart = &scope->charts[i];
@@ -134,7 +134,7 @@ bool digest_log(struct load *load, const char *path, const struct digest_scope *
         const double time_s = log_time_s(&digest->header, record.tick);
         if (record.kind == RECORD_NOTE && record.note_kind == NOTE_SUMMARY) {
             json_decref(digest->summary);
-            digest->summary = json_loads(record.text, 0, NULL);
+            digest->summary = json_loads(record.text, 0, nullptr);
             continue;
         }
         if (time_s < scope->from_s || time_s > scope->to_s)

@@ -18,7 +18,7 @@ struct digest_scope {
 struct digest {
     const char *path;
     struct log_header header;
-    json_t *summary; /* NULL if the run never ended */
+    json_t *summary; /* nullptr if the run never ended */
     double first_s, last_s;
     struct thinned (*curves)[CHART_LINES_MAX]; /* by chart; empty for a signal that the log lacks */
     /* Plain events have a limit of their own, so that they never crowd out a fault or a gap. */
@@ -27,7 +27,7 @@ struct digest {
         enum note_kind kind;
         const char *text;
         bool is_failed_check;
-    } * notes;
+    } *notes;
     size_t note_count, event_count, omitted_notes;
     struct digest_message {
         canid_t id;
@@ -35,7 +35,7 @@ struct digest {
         bool sent;
         uint64_t frames; /* 0 in a free slot */
         int64_t first_ns, last_ns, shortest_ns, longest_ns;
-    } * messages; /* sorted by bus and id */
+    } *messages; /* sorted by bus and id */
     size_t message_count;
     uint64_t omitted_frames;
     /* With the most stuff bits. Only the summary, at the log's end, tells the bit rates. */

@@ -47,7 +47,7 @@ static bool write_figure(const struct page *page, const struct drawing *drawing,
     if (svg)
         fprintf(page->to, "<figure><figcaption><b>%s</b>%s</figcaption>\n%s</figure>\n",
                 page_text(page, title), drawing->keys, svg);
-    return svg != NULL;
+    return svg != nullptr;
 }
 
 static double size_of_unit(const char *text)
@@ -105,7 +105,7 @@ static double duration_s(const struct digest_note *note)
 {
     const bool is_gap = note->kind == NOTE_GAP;
     const char *key = is_gap ? " s to " : ", for ";
-    const char *place = is_gap || note->kind == NOTE_FAULT ? strstr(note->text, key) : NULL;
+    const char *place = is_gap || note->kind == NOTE_FAULT ? strstr(note->text, key) : nullptr;
     char text[64] = "";
     if (place)
         sscanf(place + strlen(key), "%63[^,:]", text);
@@ -118,7 +118,7 @@ static double duration_s(const struct digest_note *note)
 static struct plot_panel time_axis(const struct page *page)
 {
     struct plot_panel axis = {.x_label = "time (s)", .x_min = INFINITY, .x_max = -INFINITY};
-    struct plot_span *marks = NULL;
+    struct plot_span *marks = nullptr;
     for (const struct digest *log = page->logs; log < page->logs + page->log_count; log++) {
         axis.x_min = fmin(axis.x_min, log->first_s);
         axis.x_max = fmax(axis.x_max, log->last_s);
@@ -147,7 +147,7 @@ static void open_section(const struct page *page, const char *title, bool has_ma
 bool page_charts(const struct page *page)
 {
     const struct plot_panel axis = time_axis(page);
-    const char *due_section = NULL;
+    const char *due_section = nullptr;
     bool marks_explained = false;
     bool any = false;
     for (size_t i = 0; i < page->scope.chart_count; i++) {
@@ -170,7 +170,7 @@ bool page_charts(const struct page *page)
             open_section(page, due_section, drawing.panel.span_count && !marks_explained);
             marks_explained |= drawing.panel.span_count > 0;
         }
-        due_section = NULL;
+        due_section = nullptr;
         any = true;
         if (!write_figure(page, &drawing, chart->title, chart->x_signal ? PLANE_HEIGHT_PX : HEIGHT_PX))
             return false;
@@ -186,7 +186,7 @@ bool page_charts(const struct page *page)
 static bool write_histogram(const struct page *page, const char *key, const char *title)
 {
     static const char *const decades[] = {"10 ns", "100 ns", "1 \u00B5s", "10 \u00B5s", "100 \u00B5s",
-                                          "1 ms",  "10 ms",  "100 ms",    NULL};
+                                          "1 ms",  "10 ms",  "100 ms",    nullptr};
     enum { BINS = (COUNT_OF(decades) - 2) * BINS_PER_DECADE };
     struct drawing drawing = {.panel = {.y_label = "ticks",
                                         .x_label = "the end bars hold all beyond them",
@@ -199,7 +199,7 @@ static bool write_histogram(const struct page *page, const char *key, const char
             json_object_get(json_object_get(page->logs[log].summary, "timing"), key), "histogram");
         double *x = ARENA_NEW(&page->load->arena, double, 5 * BINS);
         double *y = ARENA_NEW(&page->load->arena, double, 5 * BINS);
-        double counts[BINS] = {0};
+        double counts[BINS] = {};
         for (size_t i = 0; i < json_array_size(buckets); i++) {
             const json_t *bucket = json_array_get(buckets, i);
             const double bin =
@@ -225,7 +225,7 @@ bool page_timing(const struct page *page)
 {
     bool any = false;
     for (size_t log = 0; log < page->log_count; log++)
-        any |= json_object_get(page->logs[log].summary, "timing") != NULL;
+        any |= json_object_get(page->logs[log].summary, "timing") != nullptr;
     if (!any)
         return true;
     open_section(page, "Real time", false);

@@ -10,8 +10,9 @@
 
 enum { CHOSEN_CHARTS_MAX = 60 };
 
-extern const char report_style[];
-__asm__(".pushsection .rodata\nreport_style: .incbin \"analysis/report/style.css\"\n.byte 0\n.popsection");
+static const char report_style[] = {
+#embed "style.css" suffix(, 0)
+};
 
 static bool add_chosen_charts(struct load *load, const struct report_request *request, struct chart **charts,
                               size_t *count)
@@ -29,7 +30,7 @@ static bool add_chosen_charts(struct load *load, const struct report_request *re
     for (size_t i = 0; i < chosen.header.channel_count; i++) {
         const struct log_channel *channel = &chosen.header.channels[i];
         *ARENA_APPEND(&load->arena, *charts, *count) =
-            (struct chart){.section = i ? NULL : "Chosen signals",
+            (struct chart){.section = i ? nullptr : "Chosen signals",
                            .title = channel->name,
                            .is_chosen = true,
                            .unit = unit_shown_for(channel->unit).text,
@@ -40,7 +41,7 @@ static bool add_chosen_charts(struct load *load, const struct report_request *re
 
 static bool choose_charts(struct load *load, const struct report_request *request, struct digest_scope *scope)
 {
-    struct chart *charts = NULL;
+    struct chart *charts = nullptr;
     size_t count = 0;
     if (request->signals && !add_chosen_charts(load, request, &charts, &count))
         return false;
@@ -120,12 +121,12 @@ bool report_write(struct load *load, const struct report_request *request)
     if (!path_has_extension(request->out_path, ".html") && !path_has_extension(request->out_path, ".htm") &&
         strcmp(request->out_path, "-") != 0)
         return problem_set(&load->problem, "%s: a report's name must end in .html", request->out_path);
-    struct digest logs[REPORT_LOGS_MAX] = {0};
+    struct digest logs[REPORT_LOGS_MAX] = {};
     const char *labels[REPORT_LOGS_MAX];
     struct page page = {.load = load, .logs = logs, .labels = labels, .log_count = request->log_count};
-    struct output output = {0};
+    struct output output = {};
     bool done = choose_charts(load, request, &page.scope) && read_logs(&page, request) &&
-                output_open(load, request->out_path, NULL, &output);
+                output_open(load, request->out_path, nullptr, &output);
     page.to = output.file;
     done = done && write_page(&page, title_of(&page, request)) && output_commit(&output, &load->problem);
     output_abandon(&output);

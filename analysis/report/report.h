@@ -9,8 +9,8 @@ struct report_request {
     const char *const *log_paths;
     size_t log_count;
     const char *out_path;
-    const char *title;   /* NULL: the run's name */
-    const char *signals; /* patterns for further charts, or NULL */
+    const char *title;   /* nullptr: the run's name */
+    const char *signals; /* patterns for further charts, or nullptr */
     double from_s, to_s;
 };
 

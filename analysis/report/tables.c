@@ -167,7 +167,7 @@ static const json_t *summary_of_message(const json_t *bus, const struct digest_m
             json_is_true(json_object_get(entry, "sent")) == message->sent)
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void write_troubles(const struct page *page, const json_t *counts)

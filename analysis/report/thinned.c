@@ -49,12 +49,12 @@ void thinned_add(struct thinned *curve, double x, double y)
     curve->room_in_last--;
 }
 
-/* The first of the stretch's extremes from `order` on; NULL if there is none. */
+/* The first of the stretch's extremes from `order` on; nullptr if there is none. */
 static const struct extreme *next_extreme(const struct stretch *stretch, uint64_t order)
 {
     const struct extreme *const all[EXTREMES] = {&stretch->left, &stretch->right, &stretch->low,
                                                  &stretch->high};
-    const struct extreme *next = NULL;
+    const struct extreme *next = nullptr;
     for (size_t i = 0; i < EXTREMES; i++)
         if (all[i]->order >= order && (!next || all[i]->order < next->order))
             next = all[i];

@@ -12,7 +12,7 @@ struct thinned {
             double x, y;
             uint64_t order;
         } left, right, low, high;
-    } * stretches;
+    } *stretches;
     size_t capacity, count;
     uint64_t samples, samples_per_stretch, room_in_last;
 };

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double log_period_s = 0.005;
+constexpr double log_period_s = 0.005;
 
 static bool starts_with_key(const char *assignment, const char *const *keys)
 {
@@ -17,12 +17,12 @@ static bool starts_with_key(const char *assignment, const char *const *keys)
 const char **overrides_choose(struct arena *arena, const char *const *overrides, const char *const *keys,
                               bool among)
 {
-    const char **chosen = NULL;
+    const char **chosen = nullptr;
     size_t count = 0;
     for (; overrides && *overrides; overrides++)
         if (starts_with_key(*overrides, keys) == among)
             *ARENA_APPEND(arena, chosen, count) = *overrides;
-    *ARENA_APPEND(arena, chosen, count) = NULL;
+    *ARENA_APPEND(arena, chosen, count) = nullptr;
     return chosen;
 }
 
@@ -30,7 +30,7 @@ struct log_request case_log_request(const struct run *run)
 {
     const struct node *settings = node_get(run->root, "log");
     return (struct log_request){
-        .signals = node_get(settings, "signals") ? NULL : "main",
+        .signals = node_get(settings, "signals") ? nullptr : "main",
         .every_s = node_get(settings, "every") ? 0 : fmax(1, round(log_period_s / run->step_s)) * run->step_s,
         .tick_cpu = -1,
     };

@@ -8,7 +8,7 @@
 struct playable {
     const char *name;
     struct run_request request;
-    const char *text; /* of a generated scenario, which is not on the disk; else NULL */
+    const char *text; /* of a generated scenario, which is not on the disk; else nullptr */
     const char *log_stem;
 };
 
@@ -16,7 +16,7 @@ struct executor {
     /* Loads a case's tree with the car and buses that it would be played on. Any thread. */
     struct run *(*load)(const struct executor *executor, struct load *load, struct node *root);
 
-    /* A summary, with the path of the case's `log`; NULL with a problem if the case could not be played.
+    /* A summary, with the path of the case's `log`; nullptr with a problem if the case could not be played.
      * `load` is empty but for the scenario's text. Several threads at once, unless `is_bench`. */
     json_t *(*play)(struct executor *executor, const struct playable *playable, struct load *load);
 
@@ -31,7 +31,7 @@ struct executor {
 /* Against the program, if it has a command; else against the reference ECU. */
 struct executor *offline_executor_new(struct load *load, struct lockstep_program program);
 
-/* Only reads and validates the bench's file. NULL with a problem. */
+/* Only reads and validates the bench's file. nullptr with a problem. */
 struct executor *bench_executor_new(struct load *load, const struct run_request *request);
 
 /* Connects to the plant that runs the bench's file, or starts one that lasts until `close`. A running plant
@@ -41,7 +41,7 @@ bool bench_executor_open(struct executor *executor);
 /* The keys of a run file that describe the bench, not the case. */
 #define BENCH_KEYS "vehicle", "step", "can", "ecu", "realtime", "log"
 
-/* Those overrides whose first key is among `keys`, or those whose first key is not. NULL-terminated. */
+/* Those overrides whose first key is among `keys`, or those whose first key is not. nullptr-terminated. */
 const char **overrides_choose(struct arena *arena, const char *const *overrides, const char *const *keys,
                               bool among);
 

@@ -42,10 +42,10 @@ static struct run *load_case(const struct executor *executor, struct load *load,
         return run;
     node_fail(load, node_nearest(root, "start.speed"),
               "a bench can't be brought to a speed in reverse; start at rest, and reverse by events");
-    return NULL;
+    return nullptr;
 }
 
-/* The plant's status once no case is playing; NULL with a problem. */
+/* The plant's status once no case is playing; nullptr with a problem. */
 static json_t *await_idle(const struct executor *executor, struct control_client *client)
 {
     for (; !*executor->interrupted; pause_briefly()) {
@@ -57,7 +57,7 @@ static json_t *await_idle(const struct executor *executor, struct control_client
         json_decref(status);
     }
     problem_set(&client->load->problem, "the test was interrupted");
-    return NULL;
+    return nullptr;
 }
 
 /* The summary comes a moment after the case's last tick, once its log is closed. */
@@ -74,12 +74,12 @@ static json_t *await_summary(const struct executor *executor, struct control_cli
         problem_set(&client->load->problem, "another client played a case on this bench");
         break;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *stamped_name(struct load *load, const char *stem)
 {
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     char stamp[32];
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime(&now));
     return arena_printf(&load->arena, "%s-%s.mf4", stem, stamp);
@@ -92,10 +92,10 @@ static const char *fetch_log(struct load *load, const char *path, const char *wa
         return wanted;
     struct output copy;
     const int from = open(path, O_RDONLY | O_CLOEXEC);
-    bool copied = from >= 0 && output_open(load, wanted, NULL, &copy);
+    bool copied = from >= 0 && output_open(load, wanted, nullptr, &copy);
     if (copied) {
         ssize_t sent;
-        while ((sent = sendfile(fileno(copy.file), from, NULL, COPY_BYTES)) > 0)
+        while ((sent = sendfile(fileno(copy.file), from, nullptr, COPY_BYTES)) > 0)
             continue;
         copied = sent == 0 && output_commit(&copy, &load->problem);
         output_abandon(&copy);
@@ -110,16 +110,16 @@ static json_t *play_connected(const struct executor *executor, const struct play
 {
     struct load *load = client->load;
     json_t *idle = await_idle(executor, client);
-    json_t *request = idle ? change_request_play(load, &playable->request) : NULL;
+    json_t *request = idle ? change_request_play(load, &playable->request) : nullptr;
     json_decref(idle);
     if (!request)
-        return NULL;
+        return nullptr;
     /* The name tells our case's summary from another client's. */
     const char *log_name = stamped_name(load, playable->log_stem);
     json_array_append_new(json_object_get(request, "set"), json_sprintf("name='%s'", log_name));
     json_object_set_new(request, "log", json_text(log_name));
     json_t *reply = control_ask(client, request);
-    json_t *summary = reply ? await_summary(executor, client, log_name) : NULL;
+    json_t *summary = reply ? await_summary(executor, client, log_name) : nullptr;
     if (json_integer_value(json_object_get(summary, "steps")) > 0) {
         const char *wanted = arena_printf(&load->arena, "%s/%s", executor->logs_folder, log_name);
         json_object_set_new(summary, "log", json_text(fetch_log(load, result_text(reply, "log"), wanted)));
@@ -133,7 +133,7 @@ static json_t *play(struct executor *executor, const struct playable *playable, 
 {
     struct control_client client;
     if (!control_connect(load, ((struct bench_executor *)executor)->socket_path, &client))
-        return NULL;
+        return nullptr;
     json_t *summary = play_connected(executor, playable, &client);
     control_disconnect(&client);
     return summary;
@@ -141,7 +141,7 @@ static json_t *play(struct executor *executor, const struct playable *playable, 
 
 static bool plant_has_ended(struct bench_executor *bench)
 {
-    if (bench->plant && waitpid(bench->plant, NULL, WNOHANG) != 0)
+    if (bench->plant && waitpid(bench->plant, nullptr, WNOHANG) != 0)
         bench->plant = 0;
     return !bench->plant;
 }
@@ -174,7 +174,7 @@ struct executor *bench_executor_new(struct load *load, const struct run_request 
     const bool has_bus =
         bench->run && (bench->run->bus_count ||
                        node_fail(load, bench->run->root, "a bench needs a bus to its ECU; add `can`"));
-    return has_bus ? &bench->executor : NULL;
+    return has_bus ? &bench->executor : nullptr;
 }
 
 static bool find_plant(struct bench_executor *bench)
@@ -204,7 +204,7 @@ static const char **plant_command(const struct bench_executor *bench)
 {
     struct load *load = bench->load;
     const struct log_request log = case_log_request(bench->run);
-    const char **words = NULL;
+    const char **words = nullptr;
     size_t count = 0;
     const char *log_path =
         arena_printf(&load->arena, "%s/%s", bench->executor.logs_folder, stamped_name(load, "bench"));
@@ -217,7 +217,7 @@ static const char **plant_command(const struct bench_executor *bench)
     for (const char *const *set = bench->run->request.overrides; *set; set++)
         *ARENA_APPEND(&load->arena, words, count) = arena_printf(&load->arena, "--set=%s", *set);
     *ARENA_APPEND(&load->arena, words, count) = bench->run->request.path;
-    *ARENA_APPEND(&load->arena, words, count) = NULL;
+    *ARENA_APPEND(&load->arena, words, count) = nullptr;
     return words;
 }
 
@@ -227,8 +227,9 @@ static bool start_plant(struct bench_executor *bench)
     const pid_t plant = fork();
     if (plant == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM); /* a plant must not go on sending after the test was killed */
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-        execv(words[0], (char *const *)words);
+        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        if (nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0)
+            execv(words[0], (char *const *)words);
         _exit(EXIT_FAILURE);
     }
     if (plant < 0)

@@ -25,11 +25,11 @@ static struct run *load_case(const struct executor *executor, struct load *load,
 {
     struct run *run = run_load_tree(load, &(struct run_request){.path = root->file}, root);
     if (!run)
-        return NULL;
+        return nullptr;
     if (program_of(executor).command)
-        return lockstep_check(run) ? run : NULL;
+        return lockstep_check(run) ? run : nullptr;
     struct offline offline = offline_new(run);
-    return join_reference(&offline) ? run : NULL;
+    return join_reference(&offline) ? run : nullptr;
 }
 
 static json_t *run_to_end(const struct executor *executor, const struct offline *offline)
@@ -40,7 +40,7 @@ static json_t *run_to_end(const struct executor *executor, const struct offline 
         unbroken = offline_run(offline, run->progress->tick + TICKS_BETWEEN_LOOKS);
     const struct problem breach = run->load->problem;
     enum verdict verdict;
-    json_t *summary = run_finish(run, NULL, &verdict);
+    json_t *summary = run_finish(run, nullptr, &verdict);
     if (!unbroken)
         json_array_insert_new(json_object_get(summary, "reasons"), 0, json_text(breach.text));
     return summary;
@@ -50,25 +50,24 @@ static json_t *play(struct executor *executor, const struct playable *playable, 
 {
     struct run *run = run_load(load, &playable->request);
     if (!run)
-        return NULL;
+        return nullptr;
     const char *log_path = arena_printf(&load->arena, "%s/%s.mf4", executor->logs_folder, playable->log_stem);
     struct log_request log = case_log_request(run);
     log.paths = NAMES(log_path);
 
     struct offline offline = offline_new(run);
     const struct lockstep_program program = program_of(executor);
-    struct lockstep *lockstep = program.command ? lockstep_open(&offline, program) : NULL;
+    struct lockstep *lockstep = program.command ? lockstep_open(&offline, program) : nullptr;
     const bool ready =
-        (program.command ? lockstep != NULL : join_reference(&offline)) && run_open_log(run, &log);
-    json_t *summary = ready ? run_to_end(executor, &offline) : NULL;
+        (program.command ? lockstep != nullptr : join_reference(&offline)) && run_open_log(run, &log);
+    json_t *summary = ready ? run_to_end(executor, &offline) : nullptr;
     lockstep_close(lockstep);
     json_object_set_new(summary, "log", json_text(log_path));
     return summary;
 }
 
-static void close_nothing(struct executor *executor)
+static void close_nothing(struct executor *)
 {
-    (void)executor;
 }
 
 struct executor *offline_executor_new(struct load *load, struct lockstep_program program)

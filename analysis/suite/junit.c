@@ -10,7 +10,7 @@ struct tally {
 
 static void print_escaped(FILE *to, const char *text)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     fputs(markup_text(&arena, text), to);
     arena_free(&arena);
 }
@@ -24,8 +24,9 @@ static void print_attribute(FILE *to, const char *name, const char *value)
 
 static const json_t *whole_of(const json_t *test)
 {
-    return json_object_get(test, "procedure") || json_array_size(json_object_get(test, "runs")) == 0 ? test
-                                                                                                     : NULL;
+    return json_object_get(test, "procedure") || json_array_size(json_object_get(test, "runs")) == 0
+               ? test
+               : nullptr;
 }
 
 static void count_cases(const json_t *test, struct tally *tally)
@@ -104,7 +105,7 @@ static void print_case(FILE *to, const json_t *test, const json_t *result)
 static void print_suite(FILE *to, const json_t *test)
 {
     const json_t *runs = json_object_get(test, "runs");
-    struct tally tally = {0};
+    struct tally tally = {};
     count_cases(test, &tally);
     fputs("  <testsuite", to);
     print_attribute(to, "name", result_text(test, "name"));
@@ -120,7 +121,7 @@ static void print_suite(FILE *to, const json_t *test)
 void report_junit(FILE *to, const json_t *report)
 {
     const json_t *tests = json_object_get(report, "tests");
-    struct tally tally = {0};
+    struct tally tally = {};
     for (size_t i = 0; i < json_array_size(tests); i++)
         count_cases(json_array_get(tests, i), &tally);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"vplant against ", to);

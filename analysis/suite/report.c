@@ -153,7 +153,7 @@ static void print_reasons(FILE *to, const json_t *test)
 void report_table(FILE *to, const json_t *report)
 {
     const json_t *tests = json_object_get(report, "tests");
-    size_t index, name_columns = strlen("test"), counts[VERDICT_INVALID + 1] = {0}, run_count = 0;
+    size_t index, name_columns = strlen("test"), counts[VERDICT_INVALID + 1] = {}, run_count = 0;
     json_t *test;
     json_array_foreach(tests, index, test)
     {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-/* `run_name` is NULL for a plain scenario. */
+/* `run_name` is nullptr for a plain scenario. */
 void report_retry(FILE *to, const char *test_name, const char *run_name, const json_t *invalid,
                   int next_attempt, int most_attempts);
 void report_played(FILE *to, const char *test_name, const char *run_name);

@@ -44,7 +44,7 @@ static void add_found_file(struct suite *suite, const char *path, const char *re
 {
     if (!path_has_extension(path, ".yaml") && !path_has_extension(path, ".yml"))
         return;
-    struct load load = {0};
+    struct load load = {};
     const struct node *root = node_load(&load, path);
     if (!root || node_is_empty(root) || describes_test(root))
         add_file(suite, path, relative_path);
@@ -62,7 +62,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 bool suite_add(struct suite *suite, const char *path)
 {
     struct load *load = suite->load;
-    char *roots[] = {arena_printf(&load->arena, "%s", load_disk_path(load, path)), NULL};
+    char *roots[] = {arena_printf(&load->arena, "%s", load_disk_path(load, path)), nullptr};
     const size_t earlier_count = suite->file_count;
     FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     bool readable = tree || problem_set(&load->problem, "can't read \"%s\": %s", path, strerror(errno));

@@ -32,12 +32,12 @@ bool describes_test(const struct node *root)
 
 static struct node *keeping(struct load *load, const struct node *root, const char *const *keys)
 {
-    return node_combine(load, &(struct node){0}, root, keys);
+    return node_combine(load, &(struct node){}, root, keys);
 }
 
 static json_t *play_once(const struct test_file *file, const struct playable *playable)
 {
-    struct load load = {0};
+    struct load load = {};
     if (playable->text)
         load_provide(&load, playable->request.path, playable->text, strlen(playable->text));
     json_t *result = file->executor->play(file->executor, playable, &load);
@@ -61,8 +61,8 @@ static json_t *play(struct test_file *file, struct playable playable)
         if (result_verdict(result) != VERDICT_INVALID || attempt == MOST_ATTEMPTS ||
             *file->executor->interrupted)
             break;
-        report_retry(file->progress, file->name, file->procedure ? playable.name : NULL, result, attempt + 1,
-                     MOST_ATTEMPTS);
+        report_retry(file->progress, file->name, file->procedure ? playable.name : nullptr, result,
+                     attempt + 1, MOST_ATTEMPTS);
         json_array_append_new(retried, result);
         playable.log_stem = arena_printf(&file->load.arena, "%s.try%d", stem, attempt + 1);
     }
@@ -84,19 +84,19 @@ static struct node *scenario_tree(struct load *load, const struct test_file *fil
         if (added && !own)
             node_add(load, scenario, added);
         if (own && !node_expect(load, added, own->kind))
-            return NULL;
+            return nullptr;
         for (size_t i = 0; added && own && i < added->count; i++)
             node_add(load, own, added->items[i]);
     }
-    return scenario ? node_combine(load, scenario, base, NAMES(SETTING_KEYS)) : NULL;
+    return scenario ? node_combine(load, scenario, base, NAMES(SETTING_KEYS)) : nullptr;
 }
 
 /* It stands beside the procedure's file, so that the same paths and overrides hold, also in a replay. */
 static const char *scenario_text(struct load *load, struct test_file *file, const char *generated)
 {
     const struct node *base = node_load(&file->load, file->path);
-    const struct node *tree = base ? scenario_tree(load, file, base, generated) : NULL;
-    char *bytes = NULL;
+    const struct node *tree = base ? scenario_tree(load, file, base, generated) : nullptr;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&bytes, &size);
     if (!memory)
@@ -117,8 +117,8 @@ static json_t *play_generated(struct conduct *conduct, const char *name, const c
     struct load *scratch = &performance->scratch;
     if (performance->only_loads) {
         struct node *tree = scenario_tree(&file->load, file, file->root, generated);
-        file->first_run = tree ? file->executor->load(file->executor, &file->load, tree) : NULL;
-        return NULL;
+        file->first_run = tree ? file->executor->load(file->executor, &file->load, tree) : nullptr;
+        return nullptr;
     }
     load_free(scratch);
     const char *tag = file_name_from(&scratch->arena, name);
@@ -136,7 +136,7 @@ static json_t *play_generated(struct conduct *conduct, const char *name, const c
         result_object(result, VERDICT_INVALID, "%s", scratch->problem.text);
     if (file->executor->is_bench)
         report_played(file->progress, file->name, name);
-    return result_verdict(result) == VERDICT_INVALID ? NULL : result;
+    return result_verdict(result) == VERDICT_INVALID ? nullptr : result;
 }
 
 static json_t *rehearse(struct conduct *conduct, const char *generated, struct trace *trace)
@@ -148,19 +148,20 @@ static json_t *rehearse(struct conduct *conduct, const char *generated, struct t
     struct node *tree = node_parse(scratch, file->path, generated, strlen(generated));
     if (tree)
         tree = node_combine(scratch, tree, conduct->car_tree, NAMES("vehicle", "step", "road"));
-    struct run *run = tree ? run_load_tree(scratch, &(struct run_request){.path = file->path}, tree) : NULL;
+    struct run *run =
+        tree ? run_load_tree(scratch, &(struct run_request){.path = file->path}, tree) : nullptr;
     if (!run) {
         result_object(file->result, VERDICT_INVALID, "%s", scratch->problem.text);
-        return NULL;
+        return nullptr;
     }
     trace_record(run, trace);
     enum verdict verdict;
     json_decref(conduct->rehearsal);
-    conduct->rehearsal = run_finish(run, NULL, &verdict);
+    conduct->rehearsal = run_finish(run, nullptr, &verdict);
     if (verdict == VERDICT_INVALID)
         result_object(file->result, verdict, "without the ECU, %s",
                       json_string_value(json_array_get(json_object_get(conduct->rehearsal, "reasons"), 0)));
-    return verdict == VERDICT_INVALID ? NULL : conduct->rehearsal;
+    return verdict == VERDICT_INVALID ? nullptr : conduct->rehearsal;
 }
 
 static void conduct_procedure(struct test_file *file, const struct run *car, bool only_loads)
@@ -194,10 +195,10 @@ static bool read_limits(struct test_file *file)
     file->limits = ARENA_NEW(&load->arena, struct expr, node_count_of_one_or_list(list));
     for (size_t i = 0; i < node_count_of_one_or_list(list); i++) {
         const struct node *node = node_one_or_list(list, i);
-        const char *text = NULL;
+        const char *text = nullptr;
         if (!node_text(load, node, &text))
             return false;
-        if (!expr_compile(text, &figures, NULL, "", &load->arena, &file->limits[i], &load->problem))
+        if (!expr_compile(text, &figures, nullptr, "", &load->arena, &file->limits[i], &load->problem))
             return node_blame(load, node);
         if (!file->limits[i].is_condition || file->limits[i].is_constant)
             return node_fail(load, node, "expected a comparison of a figure, such as %s > 0",
@@ -232,7 +233,7 @@ static bool load_procedure(struct test_file *file)
         node_fail(load, node_get(file->root, "procedure"), "%s",
                   json_string_value(json_array_get(json_object_get(file->result, "reasons"), 0)));
     json_decref(file->result);
-    file->result = NULL;
+    file->result = nullptr;
     return file->first_run;
 }
 
@@ -240,7 +241,7 @@ static bool load_scenario(struct test_file *file)
 {
     struct load *load = &file->load;
     struct node *root = run_read_tree(load, &(struct run_request){file->path, file->overrides});
-    file->first_run = root ? file->executor->load(file->executor, load, root) : NULL;
+    file->first_run = root ? file->executor->load(file->executor, load, root) : nullptr;
     if (!file->first_run || !node_require(load, root, "duration"))
         return false;
     return file->first_run->own_scenario->checks.count ||
@@ -254,7 +255,7 @@ static const char *const *with_defaults(struct test_file *file, const char *cons
     struct arena *arena = &file->load.arena;
     if (file->executor->is_bench)
         return overrides_choose(arena, overrides, NAMES(BENCH_KEYS), false);
-    const char **all = NULL;
+    const char **all = nullptr;
     size_t count = 0;
     if (!node_get(file->root, "vehicle"))
         *ARENA_APPEND(arena, all, count) = "vehicle=" SHIPPED_PREFIX "vehicles/sedan.yaml";
@@ -264,7 +265,7 @@ static const char *const *with_defaults(struct test_file *file, const char *cons
         *ARENA_APPEND(arena, all, count) = "ecu={}";
     for (; overrides && *overrides; overrides++)
         *ARENA_APPEND(arena, all, count) = *overrides;
-    *ARENA_APPEND(arena, all, count) = NULL;
+    *ARENA_APPEND(arena, all, count) = nullptr;
     return all;
 }
 
@@ -277,7 +278,7 @@ bool test_file_load(struct test_file *file, const char *const *overrides)
     if (node_is_empty(file->root))
         return node_fail(load, file->root, "the file is empty");
     const bool has_default_bus = !file->executor->is_bench && !node_get(file->root, "can");
-    const char *title = NULL;
+    const char *title = nullptr;
     if (file->executor->is_bench && node_get(file->root, "vehicle"))
         load_warn(load, "%s names a vehicle, but is played with the bench's car", file->path);
     file->overrides = with_defaults(file, overrides);
@@ -354,7 +355,7 @@ void test_file_perform(struct test_file *file)
         perform_procedure(file);
     } else {
         const json_t *run =
-            play(file, (struct playable){file->name, {file->path, file->overrides}, NULL, file->log_stem});
+            play(file, (struct playable){file->name, {file->path, file->overrides}, nullptr, file->log_stem});
         json_object_update(json_object_get(file->result, "measures"), json_object_get(run, "measures"));
     }
     gather_runs(file);
@@ -368,7 +369,7 @@ void test_file_perform(struct test_file *file)
 bool procedure_file_describe(struct load *load, const struct run_request *request, FILE *to)
 {
     struct test_file file = {.path = request->path,
-                             .executor = offline_executor_new(load, (struct lockstep_program){0})};
+                             .executor = offline_executor_new(load, (struct lockstep_program){})};
     const bool valid = test_file_load(&file, request->overrides);
     if (valid) {
         fprintf(to, "%s: a valid procedure: %s\n", request->path, file.procedure->title);

@@ -13,7 +13,7 @@ struct test_file {
 
     const char *const *overrides;
     struct node *root;
-    const struct procedure *procedure; /* NULL for a scenario */
+    const struct procedure *procedure; /* nullptr for a scenario */
     void *settings;
     double *figures_si; /* one for each of the procedure's */
     struct expr *limits;

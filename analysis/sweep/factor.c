@@ -9,8 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-#define LARGEST 1e30
-#define NEAREST_CUT 1.0 /* deviations that a cut must leave, so that drawing again soon ends */
+constexpr double LARGEST = 1e30;
+constexpr double NEAREST_CUT = 1.0; /* deviations that a cut must leave, so that drawing again soon ends */
 enum { MOST_BINS = 20 };
 
 uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size)
@@ -43,7 +43,7 @@ static bool read_list(struct load *load, const struct node *list, struct factor 
     for (size_t i = 0; i < list->count && factor->unit.text; i++) {
         double si;
         if (!quantity_parse(list->items[i]->text, factor->unit.text, &si, &load->problem))
-            factor->unit.text = NULL;
+            factor->unit.text = nullptr;
     }
     return true;
 }

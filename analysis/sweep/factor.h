@@ -14,7 +14,7 @@ struct factor {
     bool is_random;
     struct node *const *items; /* of a list */
     size_t level_count;        /* of a list or range; for a distribution, the bins of equal chance */
-    struct shown_unit unit;    /* its text is NULL unless all values are quantities of one kind */
+    struct shown_unit unit;    /* its text is nullptr unless all values are quantities of one kind */
     double min, max, mean, deviation;
     uint64_t seed;
 };

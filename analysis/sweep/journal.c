@@ -51,11 +51,11 @@ static bool read_journal(const struct plan *plan, const char *path, bool whole, 
     FILE *file = fopen(path, "re");
     if (!file)
         return problem_set(&plan->load->problem, "can't read %s: %s", path, strerror(errno));
-    char *text = NULL;
+    char *text = nullptr;
     size_t capacity = 0;
     bool ours = true, goes_on = true;
     for (ssize_t length; ours && goes_on && (length = getline(&text, &capacity, file)) > 0;) {
-        json_t *line = json_loadb(text, (size_t)length, 0, NULL);
+        json_t *line = json_loadb(text, (size_t)length, 0, nullptr);
         ours = take_line(plan, line, results);
         goes_on = whole || !line;
         json_decref(line);

@@ -69,13 +69,13 @@ struct case_result plan_run_case(const struct plan *plan, size_t case_index, str
                                  ARENA_NEW(&load->arena, double, plan->measure_count)};
     for (size_t i = 0; i < plan->measure_count; i++)
         result.measures[i] = NAN;
-    struct offline offline = {0};
+    struct offline offline = {};
     if (!load_case(plan, levels_of(plan, case_index, &load->arena), load, &offline))
         return result;
     offline_run(&offline, INT64_MAX - 1);
 
     enum verdict verdict;
-    json_t *summary = run_finish(offline.run, NULL, &verdict);
+    json_t *summary = run_finish(offline.run, nullptr, &verdict);
     const char *reason = json_string_value(json_array_get(json_object_get(summary, "reasons"), 0));
     result.verdict = (int)verdict;
     result.reason = arena_printf(&load->arena, "%s", reason ? reason : "");
@@ -105,8 +105,8 @@ static void note_measure(struct plan *plan, const struct measure *measure)
 /* Takes over the case's files, warnings and measures. */
 static bool try_case(struct plan *plan, const struct level *levels)
 {
-    struct load load = {0};
-    struct offline offline = {0};
+    struct load load = {};
+    struct offline offline = {};
     const bool loaded = load_case(plan, levels, &load, &offline);
     for (size_t i = plan->load->source_count; i < load.source_count; i++)
         load_provide(plan->load, load.sources[i].path, load.sources[i].bytes, load.sources[i].size);
@@ -223,7 +223,7 @@ bool plan_load(struct load *load, const char *path, const char *const *overrides
     struct node *root = node_load(load, path);
     if (!root || !node_expect(load, root, NODE_MAP))
         return false;
-    const char **run_overrides = NULL;
+    const char **run_overrides = nullptr;
     size_t count = 0;
     for (const char *const *override = overrides; *override; override++) {
         if (strncmp(*override, "run.", strlen("run.")) == 0)
@@ -231,7 +231,7 @@ bool plan_load(struct load *load, const char *path, const char *const *overrides
         else if (!node_override(load, root, *override))
             return false;
     }
-    *ARENA_APPEND(&load->arena, run_overrides, count) = NULL;
+    *ARENA_APPEND(&load->arena, run_overrides, count) = nullptr;
     plan->request.overrides = run_overrides;
     if (!node_require(load, root, "run") ||
         !node_expect_keys(load, root, NAMES("run", "grid", "random", "samples", "seed")) ||

@@ -15,7 +15,7 @@ struct plan {
     struct plan_measure {
         const char *name;
         struct shown_unit unit;
-    } * measures;
+    } *measures;
     size_t measure_count;
     const char *fingerprint; /* of the files' contents, the overrides and the model */
 };
@@ -34,7 +34,7 @@ const char *case_verdict_name(int verdict);
 
 struct case_result {
     int verdict;
-    const char *reason; /* the first; NULL until the case has been run */
+    const char *reason; /* the first; nullptr until the case has been run */
     double *measures;   /* SI; NaN where there is none */
 };
 

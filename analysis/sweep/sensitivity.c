@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-#define CLEAR_TREND 0.5 /* of an effect's share that a straight line must explain */
-#define LEAST_SHARE 0.005
-#define ROUNDING 1e-11
+constexpr double CLEAR_TREND = 0.5; /* of an effect's share that a straight line must explain */
+constexpr double LEAST_SHARE = 0.005;
+constexpr double ROUNDING = 1e-11;
 enum { PRINTED_EFFECTS = 3, DRAWN_EFFECTS = 8 };
 
 /* An outcome in each case, less its mean; NaN where there is none. */
@@ -32,7 +32,7 @@ static struct grouping group(const struct spread *spread, const size_t *groups, 
             counts[groups[i]]++;
         }
     }
-    struct grouping grouping = {0};
+    struct grouping grouping = {};
     for (size_t k = 0; k < most_groups; k++) {
         if (counts[k] > 0) {
             grouping.share += sums[k] * sums[k] / counts[k] / spread->squares;
@@ -45,7 +45,7 @@ static struct grouping group(const struct spread *spread, const size_t *groups, 
 static struct effect find_effect(const struct spread *spread, size_t factor)
 {
     const struct plan *plan = spread->plan;
-    struct arena arena = {0};
+    struct arena arena = {};
     size_t *groups = ARENA_NEW(&arena, size_t, plan->case_count);
     const double first = plan_level(plan, 0, factor).si;
     double sum = 0, squares = 0, products = 0;

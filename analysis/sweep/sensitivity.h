@@ -14,7 +14,7 @@ struct sensitivity {
         size_t factor;
         double share;
         double correlation; /* with the key's value; NaN if that is no number */
-    } * effects;            /* the largest first */
+    } *effects;             /* the largest first */
     size_t effect_count;    /* 0 if the outcome never changes */
 };
 

@@ -36,7 +36,7 @@ static void run_case(void *context, size_t index)
     struct sweep *sweep = context;
     if (sweep->write_error)
         return;
-    struct load load = {0};
+    struct load load = {};
     const struct case_result result = plan_run_case(sweep->journal.plan, sweep->waiting[index], &load);
     const int error = journal_add(&sweep->journal, sweep->waiting[index], &result);
     load_free(&load);
@@ -59,7 +59,7 @@ static bool run_waiting(struct sweep *sweep, struct shard shard, const struct ca
     for (size_t i = shard.number - 1; i < plan->case_count; i += shard.count) {
         if (!results[i].reason)
             sweep->waiting[sweep->waiting_count++] = i;
-        sweep->done_before += results[i].reason != NULL;
+        sweep->done_before += results[i].reason != nullptr;
         sweep->not_passed += results[i].verdict != VERDICT_PASS;
     }
     if (sweep->done_before)
@@ -110,7 +110,7 @@ const struct case_result *sweep_collect(const struct plan *plan, const char *fol
 {
     struct case_result *results = ARENA_NEW(&plan->load->arena, struct case_result, plan->case_count);
     if (!journals_read(plan, folder, (struct shard){1, 1}, results))
-        return NULL;
+        return nullptr;
     size_t missing_count = 0, first_missing = 0;
     for (size_t i = 0; i < plan->case_count; i++)
         if (!results[i].reason && !missing_count++)
@@ -121,5 +121,5 @@ const struct case_result *sweep_collect(const struct plan *plan, const char *fol
             "%s lacks %zu of %zu cases, from case %zu on; run the shards that did not finish again, or leave "
             "out --merge to run those cases here",
             folder, missing_count, plan->case_count, first_missing + 1);
-    return missing_count ? NULL : results;
+    return missing_count ? nullptr : results;
 }

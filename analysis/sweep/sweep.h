@@ -8,5 +8,5 @@
 bool sweep_perform(const struct plan *plan, const char *folder, struct shard shard, size_t thread_count,
                    FILE *progress);
 
-/* One result for each case; NULL, with a problem, if any is missing. */
+/* One result for each case; nullptr, with a problem, if any is missing. */
 const struct case_result *sweep_collect(const struct plan *plan, const char *folder);

@@ -44,7 +44,7 @@ static void write_heading(const char *name, const char *unit, struct arena *aren
 
 void table_write(const struct plan *plan, const struct case_result *results, FILE *to)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     fputs("case", to);
     for (size_t j = 0; j < plan->factor_count; j++)
         write_heading(plan->factors[j].node->key, plan->factors[j].unit.text, &arena, to);

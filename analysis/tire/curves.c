@@ -63,7 +63,7 @@ static struct tire_data sweep(struct arena *arena, const struct tire_set *alone,
             from + (to - from) * (double)i / (CURVE_POINTS - 1);
         rows.points[i] = at;
     }
-    tire_evaluate(alone, rows.points, rows.count, rows.forces, NULL);
+    tire_evaluate(alone, rows.points, rows.count, rows.forces, nullptr);
     return rows;
 }
 
@@ -82,7 +82,7 @@ static struct plot_series look_of(struct arena *arena, const struct tire_compari
     return (struct plot_series){
         .label = is_solid    ? arena_printf(arena, "%s, %s", comparison->names[tire], label)
                  : tire == 0 ? label
-                             : NULL,
+                             : nullptr,
         .colour = tire + 1,
         .dash = is_solid ? 0 : curve + (curve < solid_curve),
     };
@@ -98,7 +98,7 @@ static void add_ellipse(struct sheet *sheet, const struct tire_comparison *compa
     for (size_t i = 0; i < 2 * COUNT_OF(angles_deg); i++) {
         struct plot_series look = look_of(sheet->arena, comparison, tire, i / 2, 1,
                                           arena_printf(sheet->arena, "±%g°", angles_deg[i / 2]));
-        look.label = i % 2 ? NULL : look.label;
+        look.label = i % 2 ? nullptr : look.label;
         at.alpha_rad = angles_deg[i / 2] * (i % 2 ? RAD_PER_DEG : -RAD_PER_DEG);
         const struct tire_data rows = sweep(sheet->arena, &comparison->sets[tire], at, CHANNEL_FX, -1, 1);
         double *x = add_series(sheet, CHANNEL_COUNT, look, rows.count), *y = x + rows.count;
@@ -112,7 +112,7 @@ static void add_ellipse(struct sheet *sheet, const struct tire_comparison *compa
 const char **tire_differences(struct arena *arena, const struct tire_comparison *comparison)
 {
     const char **lines = ARENA_NEW(arena, const char *, comparison->tire_count);
-    struct tire_data first = {0};
+    struct tire_data first = {};
     for (size_t i = 0; i < comparison->load_count; i++) {
         struct sweep_plan plan = {comparison->at, true, true, true};
         plan.at.fz_n = comparison->loads_n[i];
@@ -188,7 +188,7 @@ static void add_errors(struct sheet *sheet, const struct tire_set *alone, const 
     double *x = add_series(sheet, CHANNEL_COUNT, look, dots.count), *y = x + dots.count;
     for (size_t i = 0; i < dots.count; i++) {
         struct tire_point_forces fitted;
-        tire_evaluate(alone, &dots.points[i], 1, &fitted, NULL);
+        tire_evaluate(alone, &dots.points[i], 1, &fitted, nullptr);
         x[i] = channel_value(channel, &dots.forces[i]) / dots.points[i].fz_n;
         y[i] = 100 * (channel_value(channel, &fitted) / dots.points[i].fz_n - x[i]);
     }
@@ -209,5 +209,5 @@ bool tire_plot_fit(struct load *load, const struct tire_set *alone, const struct
                                                       .y_label = "fit less data [% of load]"};
     add_errors(&sheet, alone, data, CHANNEL_FX);
     add_errors(&sheet, alone, data, CHANNEL_FY);
-    return write_sheet(load, &sheet, title, NULL, path);
+    return write_sheet(load, &sheet, title, nullptr, path);
 }

@@ -12,7 +12,7 @@ struct tire_comparison {
     struct tire_point at; /* camber, speed and friction */
 };
 
-/* One line for each tire but the first, with its difference from the first; NULL-terminated. */
+/* One line for each tire but the first, with its difference from the first; nullptr-terminated. */
 const char **tire_differences(struct arena *arena, const struct tire_comparison *comparison);
 
 /* Fx against kappa, Fy and Mz against alpha, and the friction ellipse at the middle load. */

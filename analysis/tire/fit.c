@@ -72,7 +72,7 @@ static bool find_residuals(void *context, const double *values, double *residual
         *stage->members[i] = values[i];
     if (!tire_set_derive_alone(stage->tire, &set, problem))
         return false;
-    tire_evaluate(&set, stage->rows.points, stage->rows.count, stage->forces, NULL);
+    tire_evaluate(&set, stage->rows.points, stage->rows.count, stage->forces, nullptr);
     for (enum tire_channel channel = stage->first_channel; channel <= stage->last_channel; channel++) {
         for (size_t i = 0; i < stage->rows.count; i++) {
             const double error =
@@ -215,7 +215,7 @@ static bool fit_shape(struct stage *stage, struct curve_members curve, struct ou
 static bool fit_curve(struct load *load, const struct tire_data *data, enum tire_channel channel,
                       struct curve_members curve, struct tire_params *tire)
 {
-    struct outline outline = {0};
+    struct outline outline = {};
     const struct tire_data rows = rows_of_channel(&load->arena, data, channel, SLIP_PURE);
     struct stage stage = stage_of(&load->arena, tire, &rows, channel, channel);
     if (!check_sweep(load, data, channel, &outline) || !fit_shape(&stage, curve, outline, &load->problem))
@@ -287,7 +287,7 @@ static bool fit_dugoff(struct load *load, const struct tire_data *data, struct l
                        struct tire_params *tire)
 {
     struct dugoff_params *dugoff = &tire->dugoff;
-    struct outline x = {0}, y = {0}, z = {0};
+    struct outline x = {}, y = {}, z = {};
     if (!check_sweep(load, data, CHANNEL_FX, &x) || !check_sweep(load, data, CHANNEL_FY, &y))
         return false;
     const double load_n = levels.items[levels.count / 2].mean_n, friction = (x.peak + y.peak) / 2;

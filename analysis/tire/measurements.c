@@ -20,7 +20,7 @@ struct tire_data rows_of_channel(struct arena *arena, const struct tire_data *da
                                  enum slip_kind kind)
 {
     const double tolerance = channel == CHANNEL_FX ? 0.0045 : 0.008;
-    struct tire_data rows = {0};
+    struct tire_data rows = {};
     for (size_t i = 0; i < data->count; i++) {
         const bool pure =
             fabs(channel_slip(channel == CHANNEL_FX ? CHANNEL_FY : CHANNEL_FX, &data->points[i])) < tolerance;
@@ -35,7 +35,7 @@ struct load_levels load_levels_of(struct arena *arena, const struct tire_data *d
 {
     const double least_gap = 1.08, widest_band = 1.35;
     const struct param_series loads = tire_data_distinct(arena, data, offsetof(struct tire_point, fz_n));
-    struct load_levels levels = {0};
+    struct load_levels levels = {};
     for (size_t first = 0, end = 0; first < loads.count; first = end) {
         double sum = loads.values[first];
         for (end = first + 1; end < loads.count && loads.values[end] < least_gap * loads.values[end - 1] &&
@@ -51,7 +51,7 @@ struct load_levels load_levels_of(struct arena *arena, const struct tire_data *d
 struct tire_data rows_by_level(struct arena *arena, const struct tire_data *data, struct load_level level,
                                bool inside)
 {
-    struct tire_data rows = {0};
+    struct tire_data rows = {};
     for (size_t i = 0; i < data->count; i++)
         if ((data->points[i].fz_n >= level.min_n && data->points[i].fz_n <= level.max_n) == inside)
             tire_data_append(arena, &rows, data->points[i], data->forces[i]);
@@ -60,7 +60,7 @@ struct tire_data rows_by_level(struct arena *arena, const struct tire_data *data
 
 struct tire_data rows_thinned(struct arena *arena, const struct tire_data *data, size_t most)
 {
-    struct tire_data rows = {0};
+    struct tire_data rows = {};
     uint64_t seed = 1;
     for (size_t i = 0; i < data->count; i++)
         if (random_bits(&seed) % data->count < most)
@@ -71,12 +71,12 @@ struct tire_data rows_thinned(struct arena *arena, const struct tire_data *data,
 struct tire_error tire_error_of(const struct tire_set *alone, const struct tire_data *data,
                                 enum tire_channel channel)
 {
-    struct tire_error error = {0};
+    struct tire_error error = {};
     for (size_t i = 0; i < data->count; i++) {
         struct tire_point_forces forces;
         if (isnan(channel_value(channel, &data->forces[i])))
             continue;
-        tire_evaluate(alone, &data->points[i], 1, &forces, NULL);
+        tire_evaluate(alone, &data->points[i], 1, &forces, nullptr);
         const double share =
             fabs(channel_value(channel, &forces) - channel_value(channel, &data->forces[i])) /
             data->points[i].fz_n;
@@ -100,7 +100,7 @@ static void append_own(struct arena *arena, const struct tire_set *alone, struct
     struct tire_point_forces forces;
     point.kappa = kappa;
     point.alpha_rad = alpha_rad;
-    tire_evaluate(alone, &point, 1, &forces, NULL);
+    tire_evaluate(alone, &point, 1, &forces, nullptr);
     tire_data_append(arena, data, point, forces);
 }
 

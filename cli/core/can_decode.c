@@ -6,7 +6,7 @@ static enum exit_status run_decode(const struct arguments *arguments, struct loa
 {
     const char *log_path = arguments->operands[1], *path = option_value(arguments, "output");
     const struct dbc *dbc = dbc_load(load, arguments->operands[0]);
-    struct output output = {0};
+    struct output output = {};
     const bool done =
         dbc && output_open(load, path ? path : "-", log_path, &output) &&
         dbc_decode_log(load, dbc, log_path, option_value(arguments, "interface"), output.file) &&
@@ -27,7 +27,7 @@ const struct command can_decode_command = {
     .options =
         (const struct command_option[]){{"interface", "NAME", "decode only this interface's frames", 'i'},
                                         {"output", "PATH", "write here, not to standard output", 'o'},
-                                        {0}},
+                                        {}},
     .examples = "vplant can decode car.dbc drive.log -o drive.csv\nzcat drive.log.gz | vplant can decode "
                 "car.dbc - --interface can1",
     .run = run_decode,

@@ -24,7 +24,7 @@ const struct command can_verify_command = {
         "checked. The exit status is 1 if a frame is wrong, and 2 if the log has none to check.",
     .options =
         (const struct command_option[]){{"set", "KEY=VALUE", "change any key of the file; repeatable", 0},
-                                        {0}},
+                                        {}},
     .examples = "vplant can verify bench.yaml drive.log\n"
                 "vplant can verify bench.yaml drive.log --set can.chassis.send.Inertial.checksum.scheme=xor",
     .run = run_verify,

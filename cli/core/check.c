@@ -104,7 +104,7 @@ const struct command check_command = {
     .details =
         "For a car it prints the derived figures; for a run also who commands each input, and the bus load.\n"
         "YAML files are told apart by their keys. It needs no CAN interface and no privilege.",
-    .options = (const struct command_option[]){SET_OPTION, {0}},
+    .options = (const struct command_option[]){SET_OPTION, {}},
     .examples = "vplant check bench.yaml\nvplant check car.yaml front.tir chassis.dbc\nvplant check car.yaml "
                 "--set mass=1800kg",
     .run = check,

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 struct doctor {
-    struct run *run; /* NULL without a file */
+    struct run *run; /* nullptr without a file */
     struct realtime_settings settings;
     int64_t period_ns, tick_count;
     struct rt_task task;
@@ -59,7 +59,7 @@ static void examine_can_support(struct doctor *doctor)
 /* Only listens. */
 static void examine_bus(struct doctor *doctor, const struct link_config *config, struct load *load)
 {
-    struct problem problem = {0};
+    struct problem problem = {};
     struct link *link = link_open(config, &load->arena, &problem);
     const bool clear = link && link_await_clear(link, &problem);
     print_finding(doctor, clear ? GRADE_OK : GRADE_FAULT, "bus",
@@ -149,7 +149,7 @@ static bool read_request(struct doctor *doctor, const struct arguments *argument
         struct node *root = run_read_tree(load, &request);
         /* With checks the car would stand still, waiting for an ECU. */
         doctor->run =
-            root && node_override(load, root, "checks=[]") ? run_load_tree(load, &request, root) : NULL;
+            root && node_override(load, root, "checks=[]") ? run_load_tree(load, &request, root) : nullptr;
         if (!doctor->run)
             return false;
         doctor->settings = doctor->run->realtime;
@@ -199,9 +199,9 @@ static enum exit_status run_doctor(const struct arguments *arguments, struct loa
 {
     struct doctor *doctor = ARENA_NEW(&load->arena, struct doctor, 1);
     const char *summary_path = option_value(arguments, "summary");
-    struct output summary = {0};
+    struct output summary = {};
     if (!read_request(doctor, arguments, load) ||
-        (summary_path && !output_open(load, summary_path, NULL, &summary)) || !create_task(doctor, load)) {
+        (summary_path && !output_open(load, summary_path, nullptr, &summary)) || !create_task(doctor, load)) {
         output_abandon(&summary);
         return STATUS_USAGE;
     }
@@ -238,7 +238,7 @@ const struct command doctor_command = {
             {"cpu", "N", "the CPU to try (default: the file's, else an isolated one, else the last)", 0},
             {"set", "KEY=VALUE", "change a key of the run file (repeatable)", 0},
             {"summary", "PATH", "write the timing as JSON", 0},
-            {0},
+            {},
         },
     .examples = "vplant doctor\nvplant doctor /etc/vplant/bench.yaml --duration 1h",
     .run = run_doctor,

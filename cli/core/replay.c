@@ -62,17 +62,17 @@ static enum exit_status play(struct replay *replay, const struct log_header *hea
         fputs("what if: the ECU's commands stay as recorded, so it doesn't react to the change\n", to);
     const enum exit_status likeness = say_outcome(header, &outcome, to);
     if (what_if) {
-        const enum exit_status verdict = run_options_finish(options, NULL);
+        const enum exit_status verdict = run_options_finish(options, nullptr);
         return outcome.met_gap ? STATUS_INVALID : verdict;
     }
     /* It is the same run, so a new log keeps the old one's summary, with the bench's timing. */
     struct recorder *recorder = options->run->recorder;
-    options->run->recorder = NULL;
-    if (recorder && !recorder_close(recorder, likeness == STATUS_PASS ? outcome.summary : NULL,
+    options->run->recorder = nullptr;
+    if (recorder && !recorder_close(recorder, likeness == STATUS_PASS ? outcome.summary : nullptr,
                                     &options->run->load->problem))
         return STATUS_USAGE;
     if (options->summary.file)
-        run_options_finish(options, NULL);
+        run_options_finish(options, nullptr);
     return options->summary_failed ? STATUS_USAGE : likeness;
 }
 
@@ -93,7 +93,7 @@ static enum exit_status replay_log(const struct arguments *arguments, struct loa
     enum exit_status status = STATUS_USAGE;
     if (run_options_for(replay_run(replay), arguments, arguments->operands[0], &options) &&
         run_open_log(options.run, &options.log))
-        status = play(replay, header, &options, *what_if != NULL);
+        status = play(replay, header, &options, *what_if != nullptr);
     output_abandon(&options.summary);
     replay_free(replay);
     return status;
@@ -141,7 +141,7 @@ const struct command replay_command = {
         "the ECU's commands stay as recorded, and the exit status is the new verdict's.\n"
         "Exit status: 0 identical, 1 different, 2 bad usage or input, 3 not comparable, or the log has a "
         "gap.",
-    .options = (const struct command_option[]){RUN_OPTIONS, {0}},
+    .options = (const struct command_option[]){RUN_OPTIONS, {}},
     .examples = "vplant replay run.mf4\n"
                 "vplant replay run.mf4 --log tires.csv --signals 'tire.*'\n"
                 "vplant replay run.mf4 --set road.friction=0.4 --log wet.mf4",

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double service_log_period_s = 0.01;
+constexpr double service_log_period_s = 0.01;
 
 static const char *stem_of(const char *path, struct load *load)
 {
@@ -23,7 +23,7 @@ static const char *stem_of(const char *path, struct load *load)
 
 static const char *fresh_log_path(const char *folder, const char *stem, struct load *load)
 {
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     char start[32];
     strftime(start, sizeof start, "%Y%m%dT%H%M%SZ", gmtime(&now));
     const char *base =
@@ -37,9 +37,9 @@ static const char *fresh_log_path(const char *folder, const char *stem, struct l
 /* What fresh_log_path and rotation have named so far, oldest first. A log that was renamed is the user's. */
 static const char *const *earlier_log_paths(const char *folder, const char *stem, struct load *load)
 {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, versionsort);
-    const char **paths = NULL;
+    struct dirent **entries = nullptr;
+    const int count = scandir(folder, &entries, nullptr, versionsort);
+    const char **paths = nullptr;
     size_t path_count = 0;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
@@ -50,7 +50,7 @@ static const char *const *earlier_log_paths(const char *folder, const char *stem
         free(entries[i]);
     }
     free(entries);
-    *ARENA_APPEND(&load->arena, paths, path_count) = NULL;
+    *ARENA_APPEND(&load->arena, paths, path_count) = nullptr;
     return paths;
 }
 
@@ -69,9 +69,9 @@ static bool open_log(struct run_options *options, const struct session *session,
     struct load *load = options->run->load;
     if (!options->log.paths[0]) {
         const char **paths = ARENA_NEW(&load->arena, const char *, 2);
-        const char *own_folder = session->stays_up ? getenv("LOGS_DIRECTORY") : NULL;
+        const char *own_folder = session->stays_up ? getenv("LOGS_DIRECTORY") : nullptr;
         paths[0] = fresh_log_path(own_folder, stem, load);
-        options->log.earlier_paths = own_folder ? earlier_log_paths(own_folder, stem, load) : NULL;
+        options->log.earlier_paths = own_folder ? earlier_log_paths(own_folder, stem, load) : nullptr;
         options->log.paths = paths;
     }
     if (session->stays_up)
@@ -83,7 +83,7 @@ static bool open_log(struct run_options *options, const struct session *session,
 
 static const char *absolute_path(const char *path, struct load *load)
 {
-    char *folder = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *folder = path[0] == '/' ? nullptr : getcwd(nullptr, 0);
     path = path[0] == '/' ? path : arena_printf(&load->arena, "%s/%s", folder ? folder : ".", path);
     free(folder);
     return path;
@@ -112,18 +112,18 @@ static struct session *start(struct run_options *options, const char *stem, bool
     struct session *session = session_open(options->run, service);
     if (session && !open_log(options, session, stem)) {
         session_abandon(session);
-        return NULL;
+        return nullptr;
     }
     if (!session || session_start(session))
         return session;
-    recorder_close(options->run->recorder, "{}", &(struct problem){0});
-    return NULL;
+    recorder_close(options->run->recorder, "{}", &(struct problem){});
+    return nullptr;
 }
 
 static enum exit_status run_in_real_time(const struct arguments *arguments, struct load *load)
 {
     struct run_options options;
-    if (!run_options_read(arguments, NULL, load, &options))
+    if (!run_options_read(arguments, nullptr, load, &options))
         return STATUS_USAGE;
     const bool service = option_value(arguments, "service");
     const char *stem = stem_of(arguments->operands[0], load),
@@ -131,7 +131,7 @@ static enum exit_status run_in_real_time(const struct arguments *arguments, stru
     struct control_socket socket = {.fd = -1};
     const bool listening = socket_path ? control_socket_listen(load, socket_path, service, &socket)
                                        : control_socket_listen_usual(load, stem, service, &socket);
-    struct session *session = listening ? start(&options, stem, service) : NULL;
+    struct session *session = listening ? start(&options, stem, service) : nullptr;
     if (session)
         return serve(&options, session, &socket);
     control_socket_close(&socket);
@@ -150,10 +150,10 @@ const struct command run_command = {
     .options =
         (const struct command_option[]){
             RUN_OPTIONS,
-            {"service", NULL, "stay up after a fault until `ctl reset`, wait for interfaces, and log less",
+            {"service", nullptr, "stay up after a fault until `ctl reset`, wait for interfaces, and log less",
              0},
             {"socket", "PATH", "where to listen for `vplant ctl`", 0},
-            {0},
+            {},
         },
     .examples = "vplant run bench.yaml\n"
                 "vplant run bench.yaml --set can.chassis.interface=can0 --log test1.mf4 --summary test1.json",

@@ -37,7 +37,7 @@ const struct command signals_command = {
         (const struct command_option[]){
             SET_OPTION,
             {.name = "signals", .value_name = "PATTERNS", .help = "only these, such as 'tire.*.fz' or main"},
-            {0},
+            {},
         },
     .examples = "vplant signals\nvplant signals bench.yaml --signals 'can.*'",
     .run = list_signals,

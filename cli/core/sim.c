@@ -22,8 +22,8 @@ static enum exit_status simulate(const struct arguments *arguments, struct load 
         return STATUS_USAGE;
 
     struct offline offline = offline_new(options.run);
-    struct recording recording = {0};
-    struct lockstep *lockstep = NULL;
+    struct recording recording = {};
+    struct lockstep *lockstep = nullptr;
     enum exit_status status = STATUS_USAGE;
     int64_t last_tick;
     if ((recording_path ? recording_open(&recording, &offline, recording_path)
@@ -37,7 +37,7 @@ static enum exit_status simulate(const struct arguments *arguments, struct load 
         if (recording_path)
             fprintf(stderr, "%s: played %zu frames, and skipped %zu with ids that the plant sends\n",
                     recording_path, recording.played_frames, recording.own_frames);
-        status = run_options_finish(&options, NULL);
+        status = run_options_finish(&options, nullptr);
     }
     lockstep_close(lockstep);
     output_abandon(&options.summary);
@@ -62,7 +62,7 @@ const struct command sim_command = {
             {.name = "can-in",
              .value_name = "LOG",
              .help = "play a candump log to the buses, first frame at time 0"},
-            {0},
+            {},
         },
     .examples = "vplant sim brake-in-turn.yaml --log out.csv --every 10ms\n"
                 "vplant sim brake-in-turn.yaml --set road.friction=0.3 --set vehicle.mass=1600kg\n"

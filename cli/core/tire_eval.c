@@ -17,7 +17,7 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
 {
     struct tire_params tire;
     struct tire_set set;
-    struct tire_data data = {0};
+    struct tire_data data = {};
     struct tire_data_format format = {.points_only = true};
     double friction = 1;
     if (!option_within(arguments, "friction", "", 0, 10, &friction, load) ||
@@ -28,7 +28,7 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
 
     const bool all = option_value(arguments, "all");
     struct tire_point_slopes *slopes =
-        all ? ARENA_NEW(&load->arena, struct tire_point_slopes, data.count) : NULL;
+        all ? ARENA_NEW(&load->arena, struct tire_point_slopes, data.count) : nullptr;
     for (size_t i = 0; i < data.count; i++)
         data.points[i].friction = friction;
     tire_evaluate(&set, data.points, data.count, data.forces, slopes);
@@ -37,7 +37,7 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
     for (size_t i = 0; i < data.count; i++) {
         const struct tire_point p = data.points[i];
         const struct tire_point_forces f = data.forces[i];
-        const struct tire_point_slopes s = slopes ? slopes[i] : (struct tire_point_slopes){0};
+        const struct tire_point_slopes s = slopes ? slopes[i] : (struct tire_point_slopes){};
         const double row[] = {
             p.fz_n,         p.kappa,           p.alpha_rad, p.camber_rad, p.vx_mps,       f.fx_n,
             f.fy_n,         f.mz_nm,           f.mx_nm,     f.my_nm,      s.dfx_dkappa_n, s.dfx_dalpha_nprad,
@@ -59,9 +59,9 @@ const struct command tire_eval_command = {
     .options =
         (const struct command_option[]){
             {"friction", "SCALE", "the road's friction, where 1 is the tire's own surface", 0},
-            {"all", NULL, "also print Mx, My and the derivatives of Fx and Fy", 0},
+            {"all", nullptr, "also print Mx, My and the derivatives of Fx and Fy", 0},
             TIRE_FORMAT_OPTIONS,
-            {0}},
+            {}},
     .examples = "vplant tire eval supplier.tir points.csv > forces.csv\n"
                 "vplant tire eval vplant:tires/passenger.tir points.csv --friction 0.3 --all",
     .run = run,

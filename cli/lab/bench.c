@@ -6,7 +6,8 @@
 
 static enum exit_status run_bench(const struct arguments *arguments, struct load *load)
 {
-    struct bench bench = {.load = load, .filter = arguments->operand_count ? arguments->operands[0] : NULL};
+    struct bench bench = {.load = load,
+                          .filter = arguments->operand_count ? arguments->operands[0] : nullptr};
     if (!bench_run_all(&bench))
         return STATUS_USAGE;
     if (bench.missed_targets)

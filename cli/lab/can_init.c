@@ -10,8 +10,8 @@ static enum exit_status run_init(const struct arguments *arguments, struct load 
         problem_set(&load->problem, "name the ECU under test with --ecu");
         dbc_list_nodes(dbc, &load->problem);
     }
-    struct output output = {0};
-    const bool done = dbc && ecu && output_open(load, "-", NULL, &output) &&
+    struct output output = {};
+    const bool done = dbc && ecu && output_open(load, "-", nullptr, &output) &&
                       dbc_draft_bench(load, dbc, ecu, output.file) && output_commit(&output, &load->problem);
     output_abandon(&output);
     return done ? STATUS_PASS : STATUS_USAGE;
@@ -27,7 +27,7 @@ const struct command can_init_command = {
                "speeds, yaw\n"
                "rates, accelerations, steering angles, counters and checksums are commented suggestions.",
     .options =
-        (const struct command_option[]){{"ecu", "NAME", "the ECU under test: a node of the DBC", 0}, {0}},
+        (const struct command_option[]){{"ecu", "NAME", "the ECU under test: a node of the DBC", 0}, {}},
     .examples = "vplant can init car.dbc --ecu ESC > bench.yaml",
     .run = run_init,
 };

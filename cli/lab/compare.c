@@ -91,7 +91,7 @@ static void write_summary(const struct comparison *comparison, FILE *to)
     json_decref(summary);
 }
 
-/* `path` may be NULL. */
+/* `path` may be nullptr. */
 static bool open_output(struct load *load, const char *path, const struct compare_request *request,
                         struct output *output)
 {
@@ -111,11 +111,11 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
         .limits = option_values(arguments, "limit", load),
         .from_s = -INFINITY,
         .to_s = INFINITY,
-        .with_spectra = option_value(arguments, "spectra") != NULL,
+        .with_spectra = option_value(arguments, "spectra") != nullptr,
     };
     struct comparison comparison;
-    struct output spectra = {0};
-    struct output summary = {0};
+    struct output spectra = {};
+    struct output summary = {};
     bool done = option_quantity(arguments, "from", "s", &request.from_s, load) &&
                 option_quantity(arguments, "to", "s", &request.to_s, load) &&
                 option_quantity(arguments, "shift", "s", &request.shift_s, load) &&
@@ -161,7 +161,7 @@ const struct command compare_command = {
              .value_name = "PATH",
              .help = "write spectra, gain, phase and coherence as CSV"},
             {.name = "summary", .value_name = "PATH", .help = "write the figures as JSON, in SI"},
-            {0},
+            {},
         },
     .examples = "vplant compare before.mf4 after.mf4 --signals 'body.*'\n"
                 "vplant compare run.mf4 car.csv --pair body.yaw_rate=yaw_rate_dps --limit 'body.yaw_rate.rms "

@@ -23,7 +23,7 @@ const struct command export_command = {
         (const struct command_option[]){
             {"signals", "PATTERNS", "only these signals, such as 'body.*,wheel.*.spin'", 0},
             {"every", "TIME", "one row in this time, such as 10ms", 0},
-            {0},
+            {},
         },
     .examples = "vplant export run.mf4 run.csv --signals 'body.*' --every 10ms\n"
                 "vplant export run.mf4 run.asc\n"

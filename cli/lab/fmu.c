@@ -75,7 +75,7 @@ const struct command fmu_command = {
              .help = "the FMU (default: FILE's name with .fmu)"},
             {.name = "fmi", .value_name = "VERSION", .help = "2 (default) or 3"},
             SET_OPTION,
-            {0},
+            {},
         },
     .examples = "vplant fmu vplant:vehicles/sedan.yaml --set start.speed=80km/h -o car.fmu\n"
                 "vplant fmu tire.tir --fmi 3",

@@ -54,7 +54,7 @@ static enum exit_status study(const struct job *job, size_t thread_count, const 
     struct load *load = job->load;
     struct plant_params *params = ARENA_NEW(&load->arena, struct plant_params, 1);
     struct estimate estimate;
-    struct identification result = {.job = job, .estimate = job->unknown_count ? &estimate : NULL};
+    struct identification result = {.job = job, .estimate = job->unknown_count ? &estimate : nullptr};
     *params = *job->params;
     print_warnings(load);
     if (result.estimate &&
@@ -79,7 +79,7 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
                                         .recording = option_value(arguments, "recording")};
     long thread_count = (long)parallel_core_count();
     struct job job;
-    struct output outputs[OUTPUT_COUNT] = {0};
+    struct output outputs[OUTPUT_COUNT] = {};
     enum exit_status status = STATUS_USAGE;
     if (request.scored_vehicle && option_value(arguments, "output"))
         problem_set(
@@ -118,7 +118,7 @@ const struct command identify_command = {
             {.name = "traces", .value_name = "PATH", .help = "write model and measurement as CSV"},
             {.name = "summary", .value_name = "PATH", .help = "write the figures as JSON, in SI"},
             {.name = "jobs", .letter = 'j', .value_name = "N", .help = "use this many cores (default: all)"},
-            {0},
+            {},
         },
     .examples = "vplant identify track.yaml -o car.yaml --plot fit.png\n"
                 "vplant identify track.yaml --score car.yaml --recording another-lap.csv",

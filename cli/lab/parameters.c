@@ -3,9 +3,8 @@
 #include "io/config/params.h"
 #include "plant/plant.h"
 
-static enum exit_status list_parameters(const struct arguments *arguments, struct load *load)
+static enum exit_status list_parameters(const struct arguments *, struct load *)
 {
-    (void)arguments, (void)load;
     static const struct {
         const char *title;
         const struct param_table *table;

@@ -45,7 +45,7 @@ const struct command report_command = {
             {"signals", "PATTERNS", "also draw these", 0},
             {"from", "TIME", "start the plots here", 0},
             {"to", "TIME", "end them here", 0},
-            {0},
+            {},
         },
     .examples = "vplant report run.mf4\n"
                 "vplant report with-abs.mf4 without-abs.mf4 -o braking.html\n"

@@ -22,7 +22,7 @@ static bool read_shard(const char *text, struct shard *shard, struct load *load)
 
 static enum exit_status print_verdicts(const struct plan *plan, const struct case_result *results)
 {
-    size_t counts[VERDICT_COUNT] = {0}, firsts[VERDICT_COUNT] = {0};
+    size_t counts[VERDICT_COUNT] = {}, firsts[VERDICT_COUNT] = {};
     for (size_t i = 0; i < plan->case_count; i++)
         if (!counts[results[i].verdict]++)
             firsts[results[i].verdict] = i;
@@ -42,11 +42,11 @@ static enum exit_status merge(const struct plan *plan, const char *folder)
     struct arena *arena = &load->arena;
     const struct case_result *results = sweep_collect(plan, folder);
     struct output output;
-    if (!results || !output_open(load, arena_printf(arena, "%s/cases.csv", folder), NULL, &output))
+    if (!results || !output_open(load, arena_printf(arena, "%s/cases.csv", folder), nullptr, &output))
         return STATUS_USAGE;
     table_write(plan, results, output.file);
     if (!output_commit(&output, &load->problem) ||
-        !output_open(load, arena_printf(arena, "%s/sensitivity.csv", folder), NULL, &output))
+        !output_open(load, arena_printf(arena, "%s/sensitivity.csv", folder), nullptr, &output))
         return STATUS_USAGE;
     const struct sensitivities sensitivities = sensitivities_find(plan, results);
     sensitivities_write(sensitivities, arena, output.file);
@@ -62,7 +62,7 @@ static enum exit_status merge(const struct plan *plan, const char *folder)
 static enum exit_status run(const struct arguments *arguments, struct load *load)
 {
     const char *folder = option_value(arguments, "output"), *shard_text = option_value(arguments, "shard");
-    const bool only_merges = option_value(arguments, "merge") != NULL;
+    const bool only_merges = option_value(arguments, "merge") != nullptr;
     long thread_count = (long)parallel_core_count();
     struct shard shard = {1, 1};
     struct plan plan;
@@ -105,7 +105,7 @@ const struct command sweep_command = {
             {.name = "jobs", .letter = 'j', .value_name = "N", .help = "use this many cores (default: all)"},
             {.name = "shard", .value_name = "K/N", .help = "run only the K-th of N shares, K from 1"},
             {.name = "merge", .help = "run nothing; join what the shards have done"},
-            {0},
+            {},
         },
     .examples = "vplant sweep vplant:sweep/abs-grid.yaml -o results\n"
                 "vplant sweep tolerances.yaml -o results --set samples=5000 --shard 3/8\n"

@@ -13,9 +13,8 @@
 
 static atomic_bool interrupted;
 
-static void interrupt(int signal_number)
+static void interrupt(int)
 {
-    (void)signal_number;
     interrupted = true;
 }
 
@@ -23,10 +22,10 @@ static void interrupt(int signal_number)
 static void catch_signals(void)
 {
     const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* unless under nohup */
-        sigaction(SIGHUP, &action, NULL);
+        sigaction(SIGHUP, &action, nullptr);
     signal(SIGPIPE, SIG_IGN);
 }
 
@@ -35,10 +34,10 @@ static struct executor *choose_executor(const struct arguments *arguments, struc
     struct lockstep_program program;
     const char *bench = option_value(arguments, "bench");
     if (!controller_options_read(arguments, load, &program))
-        return NULL;
+        return nullptr;
     if (bench && program.command) {
         problem_set(&load->problem, "--controller runs offline and --bench in real time; give one of them");
-        return NULL;
+        return nullptr;
     }
     const char **given = option_values(arguments, "set", load);
     const char *for_reference = *overrides_choose(&load->arena, given, NAMES("ecu"), true);
@@ -47,7 +46,7 @@ static struct executor *choose_executor(const struct arguments *arguments, struc
                     "--set %s: `ecu` sets the offline reference ECU, and would not reach the one under test; "
                     "leave it out",
                     for_reference);
-        return NULL;
+        return nullptr;
     }
     if (!bench)
         return offline_executor_new(load, program);
@@ -62,7 +61,7 @@ static bool make_logs_folder(const char *given, struct executor *executor, struc
     char *folder =
         given ? arena_printf(&load->arena, "%s", given)
               : arena_printf(&load->arena, "%s/vplant-test-XXXXXX", executor->is_bench ? "." : temporary);
-    const bool made = given ? mkdir(folder, ACCESSPERMS) == 0 || errno == EEXIST : mkdtemp(folder) != NULL;
+    const bool made = given ? mkdir(folder, ACCESSPERMS) == 0 || errno == EEXIST : mkdtemp(folder) != nullptr;
     executor->logs_folder = folder;
     return (made && access(arena_printf(&load->arena, "%s/", folder), W_OK) == 0) ||
            problem_set(&load->problem, "can't write logs to %s: %s; name another folder with --logs", folder,
@@ -83,8 +82,8 @@ static bool prepare(const struct arguments *arguments, struct suite *suite, stru
             return false;
     return suite_load(suite, option_values(arguments, "set", load)) &&
            make_logs_folder(option_value(arguments, "logs"), suite->executor, load) &&
-           (!junit_path || output_open(load, junit_path, NULL, junit)) &&
-           (!summary_path || output_open(load, summary_path, NULL, summary)) &&
+           (!junit_path || output_open(load, junit_path, nullptr, junit)) &&
+           (!summary_path || output_open(load, summary_path, nullptr, summary)) &&
            (!suite->executor->is_bench || bench_executor_open(suite->executor));
 }
 
@@ -119,9 +118,9 @@ static enum exit_status test(const struct arguments *arguments, struct load *loa
         return STATUS_USAGE;
     executor->interrupted = &interrupted;
     struct suite suite = {.load = load, .executor = executor, .progress = stderr};
-    struct output junit = {0}, summary = {0};
+    struct output junit = {}, summary = {};
     const bool has_own_folder = !option_value(arguments, "logs");
-    json_t *report = NULL;
+    json_t *report = nullptr;
     catch_signals();
     if (prepare(arguments, &suite, &junit, &summary)) {
         print_warnings(load);
@@ -160,7 +159,7 @@ const struct command test_command = {
             {"junit", "PATH", "write JUnit XML", 0},
             {"summary", "PATH", "write every verdict and figure as JSON", 0},
             {"logs", "DIR", "keep each case's log here (default offline: only those of failed tests)", 0},
-            {0},
+            {},
         },
     .examples = "vplant test vplant:suite --junit out.xml\n"
                 "vplant test vplant:suite/handling/sine-with-dwell.yaml --set ecu.esc=false --logs logs\n"

@@ -66,7 +66,7 @@ static bool take_useful_rows(struct job *job, const char *path, const struct tir
 static bool add_measurements(struct job *job, const char *path)
 {
     struct tire_data_format format = {.force_gaps = true};
-    struct tire_data file = {0};
+    struct tire_data file = {};
     if (!option_tire_format(job->arguments, &format, job->load) ||
         !tire_data_load(job->load, path, &format, &file))
         return false;
@@ -112,7 +112,7 @@ static bool fill_missing_sweep(struct job *job, const char *path)
         return problem_set(&job->load->problem,
                            "the data hold no sweep of Fx against kappa alone, nor of Fy against alpha alone");
     const struct load_levels levels = load_levels_of(arena, &job->data);
-    struct tire_data borrowed = {0};
+    struct tire_data borrowed = {};
     for (size_t i = 0; i < levels.count; i++) {
         plan.at.fz_n = levels.items[i].mean_n;
         append_sweeps(arena, &job->set, plan, &borrowed);
@@ -176,7 +176,7 @@ static void print_errors(struct arena *arena, const char *margin, const char *wh
 
 /* A second fit, made without one load, shows how well the first carries over to loads in between. */
 struct held_out {
-    const char *label; /* NULL if there is none */
+    const char *label; /* nullptr if there is none */
     struct tire_data rows;
     struct tire_set set;
 };
@@ -231,13 +231,13 @@ static bool fit_and_write(struct job *job)
         return problem_prefix(&load->problem, "%s: ", job->arguments->operands[0]);
     job->tire.side = job->model == TIRE_DUGOFF ? TIRE_LEFT : job->side;
     job->tire.relaxation_length_m = job->relaxation_length_m;
-    struct held_out held = {0};
+    struct held_out held = {};
     hold_out(job, &held);
 
     struct output output;
     const char *title = arena_printf(&load->arena, "%s (lines) fitted to %s (points)",
                                      tire_model_names[job->model], basename(job->arguments->operands[0]));
-    if (!output_open(load, path ? path : "-", NULL, &output))
+    if (!output_open(load, path ? path : "-", nullptr, &output))
         return false;
     print_report(job, &held, "# ", output.file);
     tire_write(&job->tire, output.file);
@@ -276,7 +276,7 @@ const struct command tire_fit_command = {
             {"speed", "SPEED", "of a sampled tire, and of data that state none (default 16.7 m/s)", 0},
             {"fill-from", "TIRE", "take the direction that was not measured from this tire", 0},
             TIRE_FORMAT_OPTIONS,
-            {0}},
+            {}},
     .examples = "vplant tire fit braking.csv cornering.csv -o measured.yaml\n"
                 "vplant tire fit rig.csv -o measured.yaml --negate fy --unit alpha=deg --column kappa=SX\n"
                 "vplant tire fit supplier.tir -o dugoff.yaml --load 4.2kN",

@@ -83,7 +83,7 @@ const struct command tire_plot_command = {
             {"camber", "ANGLE", "the inclination (default 0)", 0},
             {"speed", "SPEED", "the forward speed (default 16.7 m/s)", 0},
             {"friction", "SCALE", "the road's friction, where 1 is the tire's own surface", 0},
-            {0}},
+            {}},
     .examples = "vplant tire plot supplier.tir -o supplier.png\n"
                 "vplant tire plot vplant:tires/passenger.tir vplant:tires/dugoff.yaml --load 4kN",
     .run = run,

@@ -40,7 +40,7 @@ static bool write_table(struct load *load, const struct lookup_params *grid, con
                         const char *path)
 {
     struct output output;
-    if (!output_open(load, path, NULL, &output))
+    if (!output_open(load, path, nullptr, &output))
         return false;
     if (path_has_extension(path, ".h"))
         table_write_header(grid, identifier_of(load, path), remark, output.file);
@@ -107,7 +107,7 @@ const struct command tire_table_command = {
             {"load-points", "N", "points along the load (default 12)", 0},
             {"max-load", "FORCE", "the greatest load (default 2.5 times the nominal one)", 0},
             {"speed", "SPEED", "at which the tire is sampled (default 16.7 m/s)", 0},
-            {0}},
+            {}},
     .examples = "vplant tire table supplier.tir -o front.csv\n"
                 "vplant tire table supplier.tir -o front_tire.h --slip-points 21 --load-points 5",
     .run = run,

@@ -1,26 +1,26 @@
 #include "ecu/control/abs.h"
 
-#define SLOWEST_MPS 1.2 /* below it the teeth come too seldom, and the wheels may lock */
-#define SLIP_GAIN_PS 30.0
-#define LEAST_GRIP 0.15
-#define ESC_FRONT_SLIP 0.45 /* at a friction of 1; deep, to take the side force away too */
-#define LOOKAHEAD_S 0.01
-#define START_MARGIN_MPS 0.25
-#define SMOOTH_ROAD_MPS2 5.0
-#define MARGIN_PER_SHAKE_S 0.04
-#define REAR_SLIP_SHARE 0.8 /* leaves the rear tires more side force */
+constexpr double SLOWEST_MPS = 1.2; /* below it the teeth come too seldom, and the wheels may lock */
+constexpr double SLIP_GAIN_PS = 30.0;
+constexpr double LEAST_GRIP = 0.15;
+constexpr double ESC_FRONT_SLIP = 0.45; /* at a friction of 1; deep, to take the side force away too */
+constexpr double LOOKAHEAD_S = 0.01;
+constexpr double START_MARGIN_MPS = 0.25;
+constexpr double SMOOTH_ROAD_MPS2 = 5.0;
+constexpr double MARGIN_PER_SHAKE_S = 0.04;
+constexpr double REAR_SLIP_SHARE = 0.8; /* leaves the rear tires more side force */
 
 /* With all four wheels at a slip, only the accelerometer knows the speed. So the rear wheels take turns to be
  * let off for a moment. */
-#define PROBE_PERIOD_S 0.6
-#define PROBE_S 0.16
-#define PROBE_SETTLING_S 0.05
-#define PROBE_PRESSURE_SHARE 0.4
+constexpr double PROBE_PERIOD_S = 0.6;
+constexpr double PROBE_S = 0.16;
+constexpr double PROBE_SETTLING_S = 0.05;
+constexpr double PROBE_PRESSURE_SHARE = 0.4;
 
 /* On split friction the front brakes may differ by this much, which grows as fast as a driver can follow. */
-#define FIRST_DIFFERENCE_PA (8 * PA_PER_BAR)
-#define DIFFERENCE_RATE_PAPS (15 * PA_PER_BAR)
-#define MOST_DIFFERENCE_PA (45 * PA_PER_BAR)
+constexpr double FIRST_DIFFERENCE_PA = 8 * PA_PER_BAR;
+constexpr double DIFFERENCE_RATE_PAPS = 15 * PA_PER_BAR;
+constexpr double MOST_DIFFERENCE_PA = 45 * PA_PER_BAR;
 
 lanes pressure_for_speed_pa(const struct calibration *calibration, const struct motion *motion,
                             lanes target_mps)

@@ -1,12 +1,12 @@
 #include "ecu/control/aeb.h"
 
-#define GAP_M 2.0 /* to stop short by */
-#define OPENING_MPS 0.3
-#define RESERVE 1.25 /* brakes this much harder than it must */
-#define LEAST_MPS2 4.0
-#define MOST_MPS2 14.0 /* more than any road gives, so that ABS sets the limit */
-#define HOLD_S 2.0
-#define LEAD_LAG_S 0.2
+constexpr double GAP_M = 2.0; /* to stop short by */
+constexpr double OPENING_MPS = 0.3;
+constexpr double RESERVE = 1.25; /* brakes this much harder than it must */
+constexpr double LEAST_MPS2 = 4.0;
+constexpr double MOST_MPS2 = 14.0; /* more than any road gives, so that ABS sets the limit */
+constexpr double HOLD_S = 2.0;
+constexpr double LEAD_LAG_S = 0.2;
 
 static void track_lead(struct aeb *aeb, const struct motion *motion, const struct readings *readings)
 {
@@ -22,7 +22,7 @@ void aeb_advance(struct aeb *aeb, const struct calibration *calibration, const s
                  const struct readings *readings)
 {
     if (readings->lead_detected == 0 || motion->backwards) {
-        *aeb = (struct aeb){0};
+        *aeb = (struct aeb){};
         return;
     }
     track_lead(aeb, motion, readings);

@@ -2,7 +2,7 @@
 
 #include "ecu/control/hydraulics.h"
 
-#define LEAST_TORQUE_CUT 0.05
+constexpr double LEAST_TORQUE_CUT = 0.05;
 
 void controller_observe(struct controller *controller, const struct calibration *calibration,
                         const struct readings *readings, double interval_s, struct commands *commands)
@@ -44,7 +44,7 @@ void controller_act(struct controller *controller, const struct calibration *cal
     if (params->aeb && has_radar)
         aeb_advance(&functions->aeb, calibration, motion, readings);
     else
-        functions->aeb = (struct aeb){0};
+        functions->aeb = (struct aeb){};
 
     const lanes service_pa = lanes_all(fmax(readings->master_pa, functions->aeb.pressure_pa));
     const lanes demand_pa =
@@ -75,7 +75,7 @@ void controller_hold(struct commands *commands)
 
 void controller_release(struct controller *controller, struct commands *commands)
 {
-    controller->functions = (struct functions){0};
+    controller->functions = (struct functions){};
     commands->actuation = UNPOWERED;
-    commands->active = (struct activity){0};
+    commands->active = (struct activity){};
 }

@@ -1,16 +1,17 @@
 #include "ecu/control/esc.h"
 
-#define SLOWEST_MPS 5.0
+constexpr double SLOWEST_MPS = 5.0;
 
-#define PRESSURE_LAG_S 0.06 /* by which a yaw rate beyond the road's limit is anticipated */
-#define LATERAL_MEMORY_S 1.0
-#define LATERAL_HEADROOM_MPS2 0.5
-#define SIDESLIP_GAIN_PS 2.5      /* yaw-rate error that a radian of excess sideslip counts as */
-#define UNDERSTEER_THRESHOLDS 2.0 /* ploughing is safer than spinning, so it is left alone for longer */
-#define UNDERSTEER_GAIN_SHARE 0.15
-#define MOST_UNDERSTEER_PA (25 * PA_PER_BAR)
-#define MOST_PRESSURE_PA (120 * PA_PER_BAR)
-#define FULL_CUT_RADPS 0.1
+constexpr double PRESSURE_LAG_S = 0.06; /* by which a yaw rate beyond the road's limit is anticipated */
+constexpr double LATERAL_MEMORY_S = 1.0;
+constexpr double LATERAL_HEADROOM_MPS2 = 0.5;
+constexpr double SIDESLIP_GAIN_PS = 2.5; /* yaw-rate error that a radian of excess sideslip counts as */
+constexpr double UNDERSTEER_THRESHOLDS =
+    2.0; /* ploughing is safer than spinning, so it is left alone for longer */
+constexpr double UNDERSTEER_GAIN_SHARE = 0.15;
+constexpr double MOST_UNDERSTEER_PA = 25 * PA_PER_BAR;
+constexpr double MOST_PRESSURE_PA = 120 * PA_PER_BAR;
+constexpr double FULL_CUT_RADPS = 0.1;
 
 double steered_yaw_rate_radps(const struct calibration *calibration, const struct motion *motion)
 {

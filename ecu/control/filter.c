@@ -7,16 +7,18 @@
 
 #include <string.h>
 
-#define SLOWEST_MPS 3.0 /* below it the wheels go where they point */
-#define DRY_FRICTION 1.0
-#define FRICTION_VARIANCE 0.1
-#define FRICTION_MEMORY_S 30.0
+constexpr double SLOWEST_MPS = 3.0; /* below it the wheels go where they point */
+constexpr double DRY_FRICTION = 1.0;
+constexpr double FRICTION_VARIANCE = 0.1;
+constexpr double FRICTION_MEMORY_S = 30.0;
 
 /* Standard deviations: of each state's drift in a second, of the readings, and of the tires' inputs. */
 static const double drift[FILTER_STATES] = {0.1, 1, 0.15};
-static const double yaw_rate_error_radps = 0.003, acceleration_error_mps2 = 0.25;
-static const double slip_ratio_error = 0.02, force_error_share = 0.05;
-static const double unmodelled_lag_s = 0.25; /* of tires and roll; its error is the same for many cycles */
+constexpr double yaw_rate_error_radps = 0.003;
+constexpr double acceleration_error_mps2 = 0.25;
+constexpr double slip_ratio_error = 0.02;
+constexpr double force_error_share = 0.05;
+constexpr double unmodelled_lag_s = 0.25; /* of tires and roll; its error is the same for many cycles */
 
 /* A value, and its derivatives by the states. */
 struct linear {
@@ -96,7 +98,7 @@ static struct prediction predict_forces(const double x[], const struct calibrati
 static void correct(struct filter *filter, const double at[], const struct linear *model, double measured,
                     double variance)
 {
-    double spread[FILTER_STATES] = {0}, surprise = measured - model->value;
+    double spread[FILTER_STATES] = {}, surprise = measured - model->value;
     for (int i = 0; i < FILTER_STATES; i++) {
         surprise -= model->by[i] * (filter->x[i] - at[i]);
         for (int j = 0; j < FILTER_STATES; j++)
@@ -113,7 +115,7 @@ static void correct(struct filter *filter, const double at[], const struct linea
 
 static void spread_covariance(struct filter *filter, double jacobian[][FILTER_STATES], double dt_s)
 {
-    double half[FILTER_STATES][FILTER_STATES] = {0};
+    double half[FILTER_STATES][FILTER_STATES] = {};
     for (int i = 0; i < FILTER_STATES; i++)
         for (int j = 0; j < FILTER_STATES; j++)
             for (int k = 0; k < FILTER_STATES; k++)

@@ -1,11 +1,11 @@
 #include "ecu/control/hydraulics.h"
 
-#define VALVE_RATING_PA (100 * PA_PER_BAR)
-#define PUMPING_FROM_PA (0.5 * PA_PER_BAR) /* above the master cylinder */
-#define LINE_MARGIN_PA (25 * PA_PER_BAR)   /* drives the flow through the inlet */
+constexpr double VALVE_RATING_PA = 100 * PA_PER_BAR;
+constexpr double PUMPING_FROM_PA = 0.5 * PA_PER_BAR; /* above the master cylinder */
+constexpr double LINE_MARGIN_PA = 25 * PA_PER_BAR;   /* drives the flow through the inlet */
 /* The pressures were read a little before the last duties end, so part of each error is already on its way.
  */
-#define ERROR_SHARE 0.75
+constexpr double ERROR_SHARE = 0.75;
 
 static lanes opening(lanes change_pa, lanes drop_pa, double rate_paps)
 {

@@ -1,18 +1,18 @@
 #include "ecu/control/motion.h"
 
-#define LONGEST_STEP_S 0.04
-#define LEAST_LOAD_N 200.0
+constexpr double LONGEST_STEP_S = 0.04;
+constexpr double LEAST_LOAD_N = 200.0;
 
-#define STEADY_WHEEL_MPS2 5.0 /* against the body */
+constexpr double STEADY_WHEEL_MPS2 = 5.0; /* against the body */
 
-#define BOUND_SLACK_MPS 0.15
-#define SILENT_WHEELS_MPS 0.8 /* from rest, the first teeth may take this long to come */
-#define SETTLING_S 0.1
-#define SMOOTHING 0.15
-#define CALM_S 0.035
-#define SPEED_GAIN 0.25 /* of the wheels' correction in a cycle, when they roll freely */
-#define SLOPE_GAIN_PS 1.0
-#define LARGEST_SLOPE_LESSON_MPS 0.3
+constexpr double BOUND_SLACK_MPS = 0.15;
+constexpr double SILENT_WHEELS_MPS = 0.8; /* from rest, the first teeth may take this long to come */
+constexpr double SETTLING_S = 0.1;
+constexpr double SMOOTHING = 0.15;
+constexpr double CALM_S = 0.035;
+constexpr double SPEED_GAIN = 0.25; /* of the wheels' correction in a cycle, when they roll freely */
+constexpr double SLOPE_GAIN_PS = 1.0;
+constexpr double LARGEST_SLOPE_LESSON_MPS = 0.3;
 
 static void read_body(struct motion *motion, const struct ecu_car_params *car,
                       const struct readings *readings)

@@ -4,9 +4,9 @@
 #include "ecu/calibration.h"
 #include "ecu/frames.h"
 
-#define FREE_GRIP 0.03 /* force per load; less than any road gives a sliding wheel */
-#define STEEPEST_SLOPE_MPS2 4.0
-#define SLIP_STIFFNESS_PER_LOAD 22.0 /* of a car's tire, to within a fifth */
+constexpr double FREE_GRIP = 0.03; /* force per load; less than any road gives a sliding wheel */
+constexpr double STEEPEST_SLOPE_MPS2 = 4.0;
+constexpr double SLIP_STIFFNESS_PER_LOAD = 22.0; /* of a car's tire, to within a fifth */
 
 /* Start with zeros. Speeds, forces and accelerations count along the direction of travel. */
 struct motion {

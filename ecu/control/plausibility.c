@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-#define SLOWEST_MPS 5.0
-#define YAW_TOLERANCE_RADPS (3 * RAD_PER_DEG)
-#define PRESSURE_TOLERANCE_PA (15 * PA_PER_BAR)
-#define AFTER_SLIDE_S 1.0
-#define PLOUGHING_STEER_RAD 0.07
+constexpr double SLOWEST_MPS = 5.0;
+constexpr double YAW_TOLERANCE_RADPS = 3 * RAD_PER_DEG;
+constexpr double PRESSURE_TOLERANCE_PA = 15 * PA_PER_BAR;
+constexpr double AFTER_SLIDE_S = 1.0;
+constexpr double PLOUGHING_STEER_RAD = 0.07;
 
 enum sign { SIGN_UNKNOWN, SIGN_SOUND, SIGN_WRONG };
 

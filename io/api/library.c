@@ -14,11 +14,11 @@ struct vplant {
     struct load load;
 };
 
-static _Thread_local struct problem last_problem;
+static thread_local struct problem last_problem;
 static char library_path[PATH_MAX]; /* shipped files lie near it, not near the caller's program */
 
 /* At once, since the path may be relative to a folder that the program later leaves. */
-__attribute__((constructor)) static void locate_library(void)
+[[gnu::constructor]] static void locate_library(void)
 {
     Dl_info library;
     if (!dladdr(library_path, &library) || !strchr(library.dli_fname, '/') ||
@@ -52,7 +52,7 @@ const char *vplant_error(void)
 
 vplant *vplant_load(const char *path, const char *const *overrides)
 {
-    struct load load = {.program = *library_path ? library_path : NULL};
+    struct load load = {.program = *library_path ? library_path : nullptr};
     /* The caller's locale may have a decimal comma; our files don't. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
     struct instance *instance = subject_load(&load, arena_printf(&load.arena, "%s", path), overrides);
@@ -61,7 +61,7 @@ vplant *vplant_load(const char *path, const char *const *overrides)
     if (!instance) {
         last_problem = load.problem;
         load_free(&load);
-        return NULL;
+        return nullptr;
     }
     vplant *plant = ARENA_NEW(&load.arena, vplant, 1);
     *plant = (vplant){instance, load};
@@ -71,13 +71,13 @@ vplant *vplant_load(const char *path, const char *const *overrides)
 
 void vplant_free(vplant *plant)
 {
-    struct load load = plant ? plant->load : (struct load){0}; /* the handle lies in its own arena */
+    struct load load = plant ? plant->load : (struct load){}; /* the handle lies in its own arena */
     load_free(&load);
 }
 
 const char *vplant_warning(const vplant *plant, int index)
 {
-    return (size_t)index < plant->load.warning_count ? plant->load.warnings[index] : NULL;
+    return (size_t)index < plant->load.warning_count ? plant->load.warnings[index] : nullptr;
 }
 
 int vplant_find(const vplant *plant, const char *name)
@@ -172,13 +172,13 @@ enum vplant_status vplant_restore(vplant *plant, const void *snapshot, size_t si
 static void evaluate_four(const struct tire_set *set, const struct vplant_tire_point *points, size_t count,
                           struct vplant_tire_forces *forces, struct vplant_tire_derivatives *derivatives)
 {
-    struct tire_point in[WHEEL_COUNT] = {0};
+    struct tire_point in[WHEEL_COUNT] = {};
     struct tire_point_forces out[WHEEL_COUNT];
     struct tire_point_slopes slopes[WHEEL_COUNT];
     for (size_t i = 0; i < count; i++)
         in[i] = (struct tire_point){points[i].fz_n,       points[i].slip_ratio, points[i].slip_angle_rad,
                                     points[i].camber_rad, points[i].vx_mps,     points[i].friction};
-    tire_evaluate(set, in, count, out, derivatives ? slopes : NULL);
+    tire_evaluate(set, in, count, out, derivatives ? slopes : nullptr);
     for (size_t i = 0; i < count; i++) {
         forces[i] =
             (struct vplant_tire_forces){out[i].fx_n, out[i].fy_n, out[i].mz_nm, out[i].mx_nm, out[i].my_nm};
@@ -207,6 +207,6 @@ enum vplant_status vplant_tire_evaluate(vplant *tire, const struct vplant_tire_p
     for (size_t done = 0; done < count; done += WHEEL_COUNT)
         evaluate_four(&instance->tire.set, points + done,
                       count - done < WHEEL_COUNT ? count - done : WHEEL_COUNT, forces + done,
-                      derivatives ? derivatives + done : NULL);
+                      derivatives ? derivatives + done : nullptr);
     return VPLANT_OK;
 }

@@ -61,5 +61,5 @@ struct instance *subject_load(struct load *load, const char *path, const char *c
     struct subject *subject = ARENA_NEW(&load->arena, struct subject, 1);
     return read_subject(load, path, overrides, subject)
                ? instance_create(&load->arena, subject, &load->problem)
-               : NULL;
+               : nullptr;
 }

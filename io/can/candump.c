@@ -32,11 +32,11 @@ static const char *past_blanks(const char *at)
     return at;
 }
 
-/* Each part's reader gives the end of its part, or NULL. */
+/* Each part's reader gives the end of its part, or nullptr. */
 static const char *read_time(const char *at, int64_t *time_ns)
 {
     if (*at++ != '(' || !is_digit(*at))
-        return NULL;
+        return nullptr;
     while (*at == '0')
         at++;
     int64_t seconds = 0, fraction_ns = 0;
@@ -46,7 +46,7 @@ static const char *read_time(const char *at, int64_t *time_ns)
         for (int64_t weight_ns = NS_PER_S / 10; is_digit(*++at); weight_ns /= 10)
             fraction_ns += weight_ns * (*at - '0');
     if (*at != ')' || seconds >= INT64_MAX / NS_PER_S)
-        return NULL;
+        return nullptr;
     *time_ns = seconds * NS_PER_S + fraction_ns;
     return at + 1;
 }
@@ -57,7 +57,7 @@ static const char *read_interface(const char *at, char name[CANDUMP_NAME_SIZE])
     for (; *at && !is_blank(*at) && length < CANDUMP_NAME_SIZE - 1; at++)
         name[length++] = *at;
     name[length] = '\0';
-    return is_blank(*at) ? at : NULL;
+    return is_blank(*at) ? at : nullptr;
 }
 
 static const char *read_id(const char *at, canid_t *id)
@@ -66,7 +66,7 @@ static const char *read_id(const char *at, canid_t *id)
     for (*id = 0; hex_value(*at) >= 0; digits++)
         *id = *id << 4 | (canid_t)hex_value(*at++);
     if (*at != '#' || (digits == 3 ? *id > CAN_SFF_MASK : digits != 8 || *id > (CAN_ERR_FLAG | CAN_ERR_MASK)))
-        return NULL;
+        return nullptr;
     if (digits == 8 && !(*id & CAN_ERR_FLAG))
         *id |= CAN_EFF_FLAG;
     return at + 1;
@@ -82,7 +82,7 @@ static const char *read_payload(const char *at, struct canfd_frame *frame)
         capacity = 0;
     } else if (*at == '#') {
         if (hex_value(at[1]) < 0)
-            return NULL;
+            return nullptr;
         frame->flags = (uint8_t)(hex_value(at[1]) | CANFD_FDF);
         capacity = CANFD_MAX_DLEN;
         at += 2;
@@ -98,7 +98,7 @@ static const char *read_payload(const char *at, struct canfd_frame *frame)
 
 const char *candump_parse_frame(const char *at, struct candump_record *record)
 {
-    record->frame = (struct canfd_frame){0};
+    record->frame = (struct canfd_frame){};
     if (!(at = read_interface(past_blanks(at), record->interface)))
         return "the interface or the frame is missing";
     if (!(at = read_id(past_blanks(at), &record->frame.can_id)))
@@ -108,10 +108,10 @@ const char *candump_parse_frame(const char *at, struct candump_record *record)
     at = past_blanks(at);
     if (*at == 'R' || *at == 'T') /* the direction, from candump -x */
         at = past_blanks(at + 1);
-    return *at ? "something follows the frame" : NULL;
+    return *at ? "something follows the frame" : nullptr;
 }
 
-/* NULL, or what is wrong. */
+/* nullptr, or what is wrong. */
 static const char *read_record(const char *at, struct candump_record *record)
 {
     at = read_time(at, &record->time_ns);
@@ -151,7 +151,8 @@ static bool refill(struct candump *log)
     return !log->failed || problem_set(&log->load->problem, "can't read %s: %s", log->path, strerror(errno));
 }
 
-/* A line ends in LF, CR LF or CR. One that is too long, or holds a NUL, is not `whole`. NULL at the end. */
+/* A line ends in LF, CR LF or CR. One that is too long, or holds a NUL, is not `whole`. nullptr at the end.
+ */
 static const char *next_line(struct candump *log, bool *whole)
 {
     for (;;) {
@@ -162,11 +163,11 @@ static const char *next_line(struct candump *log, bool *whole)
         char *line = log->next, *stop = line + strcspn(line, "\r\n");
         if (stop == log->end && !log->at_end && stop - line <= LONGEST_LINE) {
             if (!refill(log))
-                return NULL;
+                return nullptr;
             continue;
         }
         if (line == log->end)
-            return NULL;
+            return nullptr;
         *whole = stop - line <= LONGEST_LINE && (*stop || stop == log->end);
         log->follows_cr = *stop == '\r';
         log->next = stop + (stop < log->end);
@@ -223,5 +224,5 @@ void candump_close(struct candump *log)
 {
     if (log->buffer && log->fd != STDIN_FILENO)
         close(log->fd);
-    log->buffer = NULL;
+    log->buffer = nullptr;
 }

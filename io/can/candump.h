@@ -19,14 +19,14 @@ struct candump {
     struct load *load;
     const char *path;
     int fd;
-    char *buffer;     /* NULL unless it is open */
+    char *buffer;     /* nullptr unless it is open */
     char *next, *end; /* what is read and not yet given */
     bool follows_cr, at_end;
     size_t line, frame_count;
     bool failed; /* load->problem then names the line */
 };
 
-/* Reads `can0 123#11AA`, a line without its time. Gives NULL, or what is wrong. */
+/* Reads `can0 123#11AA`, a line without its time. Gives nullptr, or what is wrong. */
 const char *candump_parse_frame(const char *at, struct candump_record *record);
 
 /* "-" is standard input. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <linux/can.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A frame on the run's time axis. */

@@ -58,7 +58,7 @@ static bool is_ours(const struct link *link, canid_t id)
 {
     if (id <= CAN_SFF_MASK)
         return link->standard_ids[id / 64] >> (id % 64) & 1;
-    return bsearch(&id, link->extended_ids, link->extended_id_count, sizeof id, compare_ids) != NULL;
+    return bsearch(&id, link->extended_ids, link->extended_id_count, sizeof id, compare_ids) != nullptr;
 }
 
 static void forget_flights(struct link *link)
@@ -224,7 +224,7 @@ size_t link_receive(struct link *link, int64_t now_ns, struct timed_frame *frame
 {
     if (link_is_broken(state_of(link)))
         return 0;
-    struct transport_report report = {0};
+    struct transport_report report = {};
     const size_t count = link->transport->ops->receive(link->transport, now_ns, frames, capacity, &report);
     if (report.confirmed_count)
         take_confirmations(link, now_ns, &report);

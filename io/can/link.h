@@ -49,7 +49,7 @@ struct link;
 /* Validates the interface's spelling without opening anything. */
 bool link_config_check(const struct link_config *config, struct problem *problem);
 
-/* Opens a real link and starts to listen; NULL with a problem that says how to mend it. */
+/* Opens a real link and starts to listen; nullptr with a problem that says how to mend it. */
 struct link *link_open(const struct link_config *config, struct arena *arena, struct problem *problem);
 
 /* Waits until half a second after the opening, and fails if another node sent one of our ids. */
@@ -76,7 +76,7 @@ const char *link_state_name(enum link_state state);
  * cause and the remedy, when the state has changed since the last call. */
 bool link_supervise(struct link *link, struct problem *news);
 
-/* Once the tick and link_supervise have stopped. `link` may be NULL. */
+/* Once the tick and link_supervise have stopped. `link` may be nullptr. */
 void link_close(struct link *link);
 
 /* The longest time that a frame can hold the bus, stuff bits included. An FD frame uses the data bit

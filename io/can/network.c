@@ -35,7 +35,7 @@ const struct reception *network_reception(const struct network *network, const c
             (!bus || !strcmp(known->bus->config.bus_name, bus)))
             return &known->receiver->state->reception;
     }
-    return NULL;
+    return nullptr;
 }
 
 size_t network_message_count(const struct network *network)
@@ -49,7 +49,7 @@ struct message_report network_message_report(const struct network *network, size
     struct message_report report = {.bus = message->bus->config.bus_name,
                                     .name = message->dbc->name,
                                     .id = message->dbc->id,
-                                    .sent = message->sender != NULL,
+                                    .sent = message->sender != nullptr,
                                     .period_s = message->period_s,
                                     .age_s = *message->age_s};
     if (message->sender) {

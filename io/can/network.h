@@ -9,7 +9,7 @@
 
 struct network;
 
-/* `can` may be NULL. Adds the signals `can.BUS.MESSAGE.SIGNAL` and `.age` (SIGNAL_ON_REQUEST), and sets
+/* `can` may be nullptr. Adds the signals `can.BUS.MESSAGE.SIGNAL` and `.age` (SIGNAL_ON_REQUEST), and sets
  * `can_owner` on each input that it commands. Inputs must hold their
  * start values. Sent signals that have no mapping, and the switches `can.BUS.enabled` and
  * `can.BUS.MESSAGE.enabled`, are SIGNAL_INPUT, so events and ctl set them like any input. All that ticks
@@ -54,7 +54,7 @@ struct reception {
     uint64_t frames, timeouts, checksum_errors, counter_errors, short_frames, non_finite_frames;
 };
 
-/* NULL if no such message is under `receive`. A NULL `bus` stands for any. Not for a tick. */
+/* nullptr if no such message is under `receive`. A nullptr `bus` stands for any. Not for a tick. */
 const struct reception *network_reception(const struct network *network, const char *bus,
                                           const char *message);
 
@@ -76,7 +76,7 @@ struct message_report network_message_report(const struct network *network, size
 /* INFINITY if nothing is sent. */
 double network_shortest_send_period_s(const struct network *network);
 
-/* The slot of a sent message (`can.BUS.MESSAGE`) or one of its signals, if this fault suits it; else NULL
+/* The slot of a sent message (`can.BUS.MESSAGE`) or one of its signals, if this fault suits it; else nullptr
  * with a problem. Any thread. The tick's thread then calls fault_arm on it. */
 struct fault_slot *network_fault_slot(const struct network *network, const char *target,
                                       const struct fault *fault, struct problem *problem);

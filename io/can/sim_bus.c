@@ -74,7 +74,7 @@ static bool deliver(struct sim_bus *bus, const struct node *sender, int64_t time
  * lowest rank. */
 static struct node *arbitrate(const struct sim_bus *bus, int64_t *start_ns)
 {
-    struct node *winner = NULL;
+    struct node *winner = nullptr;
     uint32_t best_rank = 0;
     for (struct node *node = bus->nodes; node; node = node->next) {
         if (!node->queue_count)
@@ -120,7 +120,7 @@ static size_t read_news(struct node *node, struct timed_frame *frames, size_t ca
     /* Starting over when empty keeps to the same few cache lines. */
     node->received_first = node->received_count ? (node->received_first + count) % RECEIVE_FRAMES : 0;
     *report = node->report;
-    node->report = (struct transport_report){0};
+    node->report = (struct transport_report){};
     node->has_news = report->backlog = node->received_count > 0;
     return count;
 }
@@ -172,7 +172,7 @@ struct link *sim_bus_attach(struct sim_bus *bus, const struct link_config *confi
 
 bool sim_bus_inject(struct sim_bus *bus, int64_t time_ns, const struct canfd_frame *frame)
 {
-    return deliver(bus, NULL, time_ns, frame);
+    return deliver(bus, nullptr, time_ns, frame);
 }
 
 void sim_bus_set_ack(struct sim_bus *bus, bool acknowledged)
@@ -204,7 +204,7 @@ void sim_bus_reset(struct sim_bus *bus)
     bus->acknowledged = true;
     for (struct node *node = bus->nodes; node; node = node->next) {
         node->off = node->has_news = false;
-        node->report = (struct transport_report){0};
+        node->report = (struct transport_report){};
         node->queue_count = node->received_count = 0;
         link_restart(node->link);
     }

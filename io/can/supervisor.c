@@ -43,7 +43,7 @@ static void look_around(struct supervisor *supervisor)
 static void *supervise(void *argument)
 {
     struct supervisor *supervisor = argument;
-    struct watchdog watchdog = {0};
+    struct watchdog watchdog = {};
     uint64_t timeout_us;
     if (sd_watchdog_enabled(0, &timeout_us) > 0)
         watchdog.interval_ns = (int64_t)timeout_us * NS_PER_US / 8;
@@ -60,7 +60,7 @@ static void *supervise(void *argument)
         look_around(supervisor);
     }
     sd_notify(0, "STOPPING=1");
-    return NULL;
+    return nullptr;
 }
 
 static bool open_links(struct supervisor *supervisor, struct arena *arena, struct problem *problem)
@@ -124,9 +124,9 @@ static bool catch_signals(struct supervisor *supervisor, struct problem *problem
     sigaddset(&signals, SIGTERM);
     /* A lost terminal ends the run cleanly too, unless nohup has asked otherwise. */
     struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+    if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     signal(SIGPIPE, SIG_IGN);
     supervisor->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
     return supervisor->signal_fd >= 0 || refuse_start(problem, errno);
@@ -142,7 +142,7 @@ struct supervisor *supervisor_open(const struct supervisor_config *config, struc
         check_rights(supervisor, problem) && open_links(supervisor, arena, problem))
         return supervisor;
     supervisor_close(supervisor);
-    return NULL;
+    return nullptr;
 }
 
 bool supervisor_start(struct supervisor *supervisor, struct problem *problem)
@@ -167,7 +167,7 @@ bool supervisor_start(struct supervisor *supervisor, struct problem *problem)
 void supervisor_wait(struct supervisor *supervisor)
 {
     if (supervisor->has_thread)
-        pthread_join(supervisor->thread, NULL);
+        pthread_join(supervisor->thread, nullptr);
     supervisor->has_thread = false;
 }
 

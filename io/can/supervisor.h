@@ -36,8 +36,9 @@ struct supervisor {
 };
 
 /* Takes half a second if there is a bus. Moves the calling thread off the loop's CPU. SIGINT and SIGTERM stay
- * blocked in it from then on, so that nothing cuts the closing of a log short. NULL, with nothing left open,
- * for a wrong interface or CPU, a right that is required and missing, or another node that sends our ids. */
+ * blocked in it from then on, so that nothing cuts the closing of a log short. nullptr, with nothing left
+ * open, for a wrong interface or CPU, a right that is required and missing, or another node that sends our
+ * ids. */
 struct supervisor *supervisor_open(const struct supervisor_config *config, struct arena *arena,
                                    struct problem *problem);
 

@@ -22,7 +22,7 @@ struct tally {
 /* A log need not use the run file's names, so each of its interfaces is judged by itself for each bus. */
 struct log_interface {
     const char *name;
-    const struct bus *bus;  /* of that name or interface; NULL if there is none */
+    const struct bus *bus;  /* of that name or interface; nullptr if there is none */
     struct tally **tallies; /* for each bus, and each message of its DBC */
 };
 
@@ -38,9 +38,9 @@ static const struct protection *protection_of(const struct message *message)
 {
     const struct protection *protection = message->sender     ? &message->sender->protection
                                           : message->receiver ? &message->receiver->protection
-                                                              : NULL;
+                                                              : nullptr;
     return protection && (protection->counter_modulus || protection->method != CHECKSUM_NONE) ? protection
-                                                                                              : NULL;
+                                                                                              : nullptr;
 }
 
 static struct log_interface *interface_named(struct verifier *verifier, const char *name)
@@ -49,7 +49,7 @@ static struct log_interface *interface_named(struct verifier *verifier, const ch
         if (!strcmp(verifier->interfaces[i].name, name))
             return &verifier->interfaces[i];
     if (verifier->interface_count == MOST_INTERFACES)
-        return NULL;
+        return nullptr;
     struct arena *arena = &verifier->load->arena;
     const struct network *network = verifier->network;
     struct log_interface *interface = &verifier->interfaces[verifier->interface_count++];
@@ -99,7 +99,7 @@ static bool mends_jump(struct tally *tally, const struct protection *protection,
     tally->jump.is_latest = false;
     tally->frames[FRAME_GOOD] += 2;
     if (!--tally->frames[FRAME_COUNTER] && !tally->frames[FRAME_CHECKSUM] && !tally->frames[FRAME_SHORT])
-        tally->first_flaw = NULL;
+        tally->first_flaw = nullptr;
     return true;
 }
 
@@ -108,7 +108,7 @@ static void judge(struct verifier *verifier, const struct log_interface *interfa
 {
     const struct dbc_message *dbc = dbc_find_id(bus->dbc, record->frame.can_id);
     const struct protection *protection =
-        dbc ? protection_of(&bus->messages[dbc - bus->dbc->messages]) : NULL;
+        dbc ? protection_of(&bus->messages[dbc - bus->dbc->messages]) : nullptr;
     if (!protection)
         return;
     struct tally *tally = &interface->tallies[bus->index][dbc - bus->dbc->messages];
@@ -148,11 +148,11 @@ static struct tally total_of(const struct verifier *verifier, const struct messa
                              uint64_t *frame_count)
 {
     const struct log_interface *end = verifier->interfaces + verifier->interface_count;
-    const struct bus *bus = message->bus, *wanted = NULL;
+    const struct bus *bus = message->bus, *wanted = nullptr;
     for (const struct log_interface *interface = verifier->interfaces; interface < end; interface++)
         if (interface->bus && interface->bus->index == bus->index)
             wanted = bus;
-    struct tally total = {0};
+    struct tally total = {};
     for (const struct log_interface *interface = verifier->interfaces; interface < end; interface++) {
         const struct tally *tally = &interface->tallies[bus->index][message - bus->messages];
         if (interface->bus != wanted)
@@ -206,7 +206,7 @@ bool network_verify(struct load *load, const struct network *network, const char
         const struct tally total = total_of(&verifier, messages[i], &frames);
         print_row(messages[i], &total, frames, to);
         present += frames > 0;
-        wrong += total.first_flaw != NULL;
+        wrong += total.first_flaw != nullptr;
     }
     if (!present)
         return problem_set(

@@ -37,12 +37,11 @@ static bool read_from_disk(struct load *load, const char *path)
     if (!file)
         return problem_set(&load->problem, "can't read %s: %s; check the file's name and permissions", path,
                            strerror(errno));
-    char chunk[CHUNK_BYTES], *bytes = NULL;
+    char chunk[CHUNK_BYTES], *bytes = nullptr;
     size_t size = 0, total = 0;
     FILE *memory = open_memstream(&bytes, &size);
-    for (size_t got;
-         total <= (size_t)LARGEST_FILE_MB << 20 && (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        total += fwrite(chunk, 1, got, memory);
+    while (total <= (size_t)LARGEST_FILE_MB << 20 && !feof(file) && !ferror(file))
+        total += fwrite(chunk, 1, fread(chunk, 1, sizeof chunk, file), memory);
     const int error = ferror(file) ? errno : feof(file) ? 0 : EFBIG;
     fclose(memory);
     fclose(file);
@@ -140,5 +139,5 @@ bool path_has_extension(const char *path, const char *extension)
 void load_free(struct load *load)
 {
     arena_free(&load->arena);
-    *load = (struct load){0};
+    *load = (struct load){};
 }

@@ -11,16 +11,16 @@ struct source {
     size_t size;
 };
 
-/* Start with `{0}`; end with load_free. */
+/* Start with `{}`; end with load_free. */
 struct load {
     struct arena arena;
-    struct problem problem; /* set when a loader returns false or NULL */
+    struct problem problem; /* set when a loader returns false or nullptr */
     struct source *sources; /* each file read so far, once */
     size_t source_count, disk_read_count;
     bool sources_only;        /* read nothing from the disk */
     struct csv_table *tables; /* each CSV file parsed so far */
     size_t table_count;
-    const char *program; /* the file near which shipped files lie; NULL for the running program */
+    const char *program; /* the file near which shipped files lie; nullptr for the running program */
     const char **warnings;
     size_t warning_count;
 };
@@ -34,7 +34,7 @@ void load_provide(struct load *load, const char *path, const char *bytes, size_t
 /* Something tolerated that the user should hear of; the command prints it. */
 void load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2);
 
-/* `path` as seen from the file `from`: unchanged if it is absolute or `from` is NULL. */
+/* `path` as seen from the file `from`: unchanged if it is absolute or `from` is nullptr. */
 const char *load_path_beside(struct load *load, const char *from, const char *path);
 
 /* A file that ships in configs/ is named `vplant:NAME` everywhere, so that a log replays on any installation.

@@ -37,7 +37,7 @@ struct node *node_get(const struct node *map, const char *key)
     for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
         if (strcmp(map->items[i]->key, key) == 0)
             return map->items[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_among(const char *key, const char *const *keys)
@@ -138,7 +138,7 @@ bool node_expect_keys(struct load *load, const struct node *map, const char *con
     for (size_t i = 0; map && i < map->count; i++) {
         if (!is_among(map->items[i]->key, keys)) {
             struct node place = *map->items[i];
-            place.key = NULL;
+            place.key = nullptr;
             node_fail(load, &place, "unknown key \"%.80s\"", map->items[i]->key);
             return offer_names(load, map->items[i]->key, keys);
         }
@@ -166,7 +166,7 @@ bool node_text(struct load *load, const struct node *node, const char **text)
 
 bool node_choice(struct load *load, const struct node *node, const char *const *names, int *index)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(load, node, &text) || !text)
         return !node;
     for (int i = 0; names[i]; i++) {
@@ -190,7 +190,7 @@ bool node_flag(struct load *load, const struct node *node, bool *flag)
 
 bool node_integer(struct load *load, const struct node *node, int64_t min, int64_t max, int64_t *value)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(load, node, &text) || !text)
         return !node;
     char *end;
@@ -206,7 +206,7 @@ bool node_integer(struct load *load, const struct node *node, int64_t min, int64
 bool node_quantity(struct load *load, const struct node *node, const char *unit, double min, double max,
                    double *si)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     double value;
     if (!node_text(load, node, &text) || !text)
         return !node;
@@ -227,7 +227,7 @@ bool node_quantity(struct load *load, const struct node *node, const char *unit,
 
 bool node_path(struct load *load, const struct node *node, const char **path)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(load, node, &text) || !text)
         return !node;
     struct source source;
@@ -237,8 +237,8 @@ bool node_path(struct load *load, const struct node *node, const char **path)
 
 const struct node *node_mapping_or_file(struct load *load, const struct node *node)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     if (node->kind == NODE_SCALAR)
-        node = node_path(load, node, &path) ? node_load(load, path) : NULL;
-    return node && node_expect(load, node, NODE_MAP) ? node : NULL;
+        node = node_path(load, node, &path) ? node_load(load, path) : nullptr;
+    return node && node_expect(load, node, NODE_MAP) ? node : nullptr;
 }

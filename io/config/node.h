@@ -12,18 +12,18 @@ enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP };
 
 struct node {
     enum node_kind kind;
-    const char *key;  /* in its mapping; a list's items carry the list's key; NULL at the root */
+    const char *key;  /* in its mapping; a list's items carry the list's key; nullptr at the root */
     const char *text; /* of a scalar; else "" */
     struct node **items;
     size_t count;
-    const char *file;    /* NULL for a value from --set */
+    const char *file;    /* nullptr for a value from --set */
     const char *setting; /* the dotted key of that --set */
     int line, column;
 };
 
 struct node *node_load(struct load *load, const char *path);
 
-/* `file` names the text in messages and anchors its relative paths; NULL gives messages no place. */
+/* `file` names the text in messages and anchors its relative paths; nullptr gives messages no place. */
 struct node *node_parse(struct load *load, const char *file, const char *text, size_t size);
 
 /* The value of `--set dotted_key=text`. */
@@ -33,7 +33,7 @@ struct node *node_parse_setting(struct load *load, const char *dotted_key, const
  * path goes on through the name of a YAML file, that file is first read in its place. */
 bool node_override(struct load *load, struct node *root, const char *assignment);
 
-/* Each of a list that is NULL or NULL-terminated. */
+/* Each of a list that is nullptr or nullptr-terminated. */
 bool node_override_all(struct load *load, struct node *root, const char *const *assignments);
 
 /* A new mapping with the items of `base`, but for `keys` those of `other`, or none where it has none. */
@@ -50,10 +50,10 @@ void node_default(struct load *load, struct node *map, const char *key, const ch
 
 bool node_is_empty(const struct node *node);
 
-/* NULL if the key is absent, or `map` is NULL or no mapping. */
+/* nullptr if the key is absent, or `map` is nullptr or no mapping. */
 struct node *node_get(const struct node *map, const char *key);
 
-/* For a key that takes one item or a list of them; NULL has none. */
+/* For a key that takes one item or a list of them; nullptr has none. */
 size_t node_count_of_one_or_list(const struct node *node);
 const struct node *node_one_or_list(const struct node *node, size_t index);
 
@@ -67,13 +67,13 @@ bool node_blame(struct load *load, const struct node *node);
 /* An empty value (`key:`) passes as an empty mapping or list. */
 bool node_expect(struct load *load, const struct node *node, enum node_kind kind);
 
-/* A mapping with no keys but these (NULL-terminated). Suggests the nearest. */
+/* A mapping with no keys but these (nullptr-terminated). Suggests the nearest. */
 bool node_expect_keys(struct load *load, const struct node *map, const char *const *keys);
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 struct node *node_require(struct load *load, const struct node *map, const char *key);
 
-/* Given a NULL node, these succeed and leave the result alone, so set the default first. */
+/* Given a nullptr node, these succeed and leave the result alone, so set the default first. */
 bool node_text(struct load *load, const struct node *node, const char **text);
 bool node_flag(struct load *load, const struct node *node, bool *flag);
 bool node_choice(struct load *load, const struct node *node, const char *const *names, int *index);

@@ -21,7 +21,7 @@ static struct node **step_into(const struct node *parent, const char **path)
             return &parent->items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct node *node_nearest(const struct node *root, const char *dotted_path)

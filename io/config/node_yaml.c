@@ -19,7 +19,7 @@ struct reader {
     struct anchor {
         const char *name;
         const struct node *node;
-    } * anchors;
+    } *anchors;
     size_t anchor_count, node_count, text_bytes;
 };
 
@@ -81,13 +81,13 @@ static struct node *new_node(struct reader *reader, struct node value, int depth
     if (depth > DEEPEST_NESTING) {
         node_fail(reader->load, &value, "the file nests more than %d deep; check its brackets",
                   DEEPEST_NESTING);
-        return NULL;
+        return nullptr;
     }
     if (++reader->node_count > MOST_NODES) {
         node_fail(reader->load, &value,
                   "with its aliases, the file holds more than %d values; move long tables to CSV files",
                   MOST_NODES);
-        return NULL;
+        return nullptr;
     }
     struct node *node = ARENA_NEW(&reader->load->arena, struct node, 1);
     *node = value;
@@ -103,10 +103,10 @@ static struct node *copy_node(struct reader *reader, const struct node *original
     for (size_t i = 0; copy && i < original->count; i++) {
         struct node *item = copy_node(reader, original->items[i], depth + 1);
         if (!item || (original->kind == NODE_MAP && !count_text(reader, item, item->key)))
-            return NULL;
+            return nullptr;
         node_add(reader->load, copy, item);
     }
-    return copy && count_text(reader, copy, copy->text) ? copy : NULL;
+    return copy && count_text(reader, copy, copy->text) ? copy : nullptr;
 }
 
 static struct node *read_alias(struct reader *reader, int depth)
@@ -117,7 +117,7 @@ static struct node *read_alias(struct reader *reader, int depth)
             return copy_node(reader, reader->anchors[i].node, depth);
     const struct node place = place_of(reader, reader->event.start_mark);
     node_fail(reader->load, &place, "*%s has no complete &%s before it", name, name);
-    return NULL;
+    return nullptr;
 }
 
 static struct node *read_node(struct reader *reader, const char *key, int depth);
@@ -130,7 +130,7 @@ static bool read_list(struct reader *reader, struct node *list, int depth)
         struct node *item = read_node(reader, list->key, depth + 1);
         if (!item)
             return false;
-        const struct node *before = list->count ? list->items[list->count - 1] : NULL;
+        const struct node *before = list->count ? list->items[list->count - 1] : nullptr;
         const bool follows_comma = before && before->line == item->line &&
                                    before->column + (int)strlen(before->text) + 1 == item->column;
         if (follows_comma && strspn(before->text, "-0123456789") == strlen(before->text) && *before->text &&
@@ -157,7 +157,7 @@ static int compare_keys(const void *a, const void *b)
 static const struct node *find_item(const struct open_map *map, const char *key)
 {
     const struct node *const *found = tfind(&(struct node){.key = key}, &map->by_key, compare_keys);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 static bool add_item(struct reader *reader, struct open_map *map, struct node *item)
@@ -185,7 +185,7 @@ static bool merge(struct reader *reader, struct open_map *map, const struct node
 
 static bool read_items(struct reader *reader, struct open_map *map, int depth)
 {
-    const struct node *base = NULL;
+    const struct node *base = nullptr;
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
             return !base || merge(reader, map, base);
@@ -200,7 +200,7 @@ static bool read_items(struct reader *reader, struct open_map *map, int depth)
             return node_fail(reader->load, &place,
                              "duplicate key \"%.200s\", first set on line %d; remove one", key, first->line);
         struct node *value =
-            count_text(reader, &place, key) && advance(reader) ? read_node(reader, key, depth + 1) : NULL;
+            count_text(reader, &place, key) && advance(reader) ? read_node(reader, key, depth + 1) : nullptr;
         if (!value)
             return false;
         value->line = place.line;
@@ -213,9 +213,8 @@ static bool read_items(struct reader *reader, struct open_map *map, int depth)
     return false;
 }
 
-static void leave_to_arena(void *item)
+static void leave_to_arena(void *)
 {
-    (void)item;
 }
 
 static bool read_map(struct reader *reader, struct node *node, int depth)
@@ -234,7 +233,7 @@ static struct node *read_node(struct reader *reader, const char *key, int depth)
                             ? read_alias(reader, depth)
                             : new_node(reader, place_of(reader, event->start_mark), depth);
     if (!node)
-        return NULL;
+        return nullptr;
     node->key = key;
     if (event->type == YAML_ALIAS_EVENT)
         return node;
@@ -245,16 +244,16 @@ static struct node *read_node(struct reader *reader, const char *key, int depth)
     const yaml_char_t *mark = node->kind == NODE_SCALAR ? event->data.scalar.anchor
                               : node->kind == NODE_MAP  ? event->data.mapping_start.anchor
                                                         : event->data.sequence_start.anchor;
-    const char *anchor = mark ? arena_printf(arena, "%s", (const char *)mark) : NULL;
+    const char *anchor = mark ? arena_printf(arena, "%s", (const char *)mark) : nullptr;
     if (node->kind == NODE_SCALAR)
         node->text = arena_strndup(arena, (const char *)event->data.scalar.value, event->data.scalar.length);
     else if (!(node->kind == NODE_MAP ? read_map : read_list)(reader, node, depth))
-        return NULL;
+        return nullptr;
     if (!count_text(reader, node, node->text))
-        return NULL;
+        return nullptr;
     if (anchor && reader->anchor_count == MOST_ANCHORS) {
         node_fail(reader->load, node, "a file may hold at most %d anchors", MOST_ANCHORS);
-        return NULL;
+        return nullptr;
     }
     if (anchor)
         *ARENA_APPEND(arena, reader->anchors, reader->anchor_count) = (struct anchor){anchor, node};
@@ -263,23 +262,23 @@ static struct node *read_node(struct reader *reader, const char *key, int depth)
 
 static struct node *read_stream(struct reader *reader)
 {
-    struct node *root = NULL;
+    struct node *root = nullptr;
     while (advance(reader)) {
         const yaml_event_type_t type = reader->event.type;
         if (type == YAML_STREAM_END_EVENT)
-            return root ? root : new_node(reader, place_of(reader, (yaml_mark_t){0}), 0);
+            return root ? root : new_node(reader, place_of(reader, (yaml_mark_t){}), 0);
         if (type != YAML_DOCUMENT_START_EVENT)
             continue;
-        struct node *document = advance(reader) ? read_node(reader, NULL, 0) : NULL;
+        struct node *document = advance(reader) ? read_node(reader, nullptr, 0) : nullptr;
         if (!document)
-            return NULL;
+            return nullptr;
         if (root && !node_is_empty(document)) {
             node_fail(reader->load, document, "a second document starts here; keep one in each file");
-            return NULL;
+            return nullptr;
         }
         root = root ? root : document;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct node *parse(struct load *load, struct source source, const char *setting)
@@ -297,30 +296,30 @@ static struct node *parse(struct load *load, struct source source, const char *s
 
 struct node *node_parse(struct load *load, const char *file, const char *text, size_t size)
 {
-    return parse(load, (struct source){file, text, size}, NULL);
+    return parse(load, (struct source){file, text, size}, nullptr);
 }
 
 struct node *node_parse_setting(struct load *load, const char *dotted_key, const char *text)
 {
-    return parse(load, (struct source){NULL, text, strlen(text)}, dotted_key);
+    return parse(load, (struct source){nullptr, text, strlen(text)}, dotted_key);
 }
 
 struct node *node_load(struct load *load, const char *path)
 {
     struct source source;
     if (!load_file(load, path, &source))
-        return NULL;
+        return nullptr;
     /* Else all that a failed export leaves would pass for a run with the defaults and no checks. */
     if (strspn(source.bytes, " \t\r\n") == source.size) {
         problem_set(&load->problem, "%s:1: the file is empty; save it again", path);
-        return NULL;
+        return nullptr;
     }
-    return parse(load, source, NULL);
+    return parse(load, source, nullptr);
 }
 
 static int add_scalar(yaml_document_t *document, const char *text)
 {
-    return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)text, -1, YAML_ANY_SCALAR_STYLE);
+    return yaml_document_add_scalar(document, nullptr, (const yaml_char_t *)text, -1, YAML_ANY_SCALAR_STYLE);
 }
 
 static int add_node(yaml_document_t *document, const struct node *node)
@@ -330,8 +329,8 @@ static int add_node(yaml_document_t *document, const struct node *node)
     const bool holds_scalars = node->count && node->items[0]->kind == NODE_SCALAR;
     const int id =
         node->kind == NODE_MAP
-            ? yaml_document_add_mapping(document, NULL, YAML_ANY_MAPPING_STYLE)
-            : yaml_document_add_sequence(document, NULL,
+            ? yaml_document_add_mapping(document, nullptr, YAML_ANY_MAPPING_STYLE)
+            : yaml_document_add_sequence(document, nullptr,
                                          holds_scalars ? YAML_FLOW_SEQUENCE_STYLE : YAML_ANY_SEQUENCE_STYLE);
     for (size_t i = 0; id && i < node->count; i++) {
         const int key = node->kind == NODE_MAP ? add_scalar(document, node->items[i]->key) : id;
@@ -349,7 +348,7 @@ static int add_node(yaml_document_t *document, const struct node *node)
 bool node_write(const struct node *node, FILE *to)
 {
     yaml_document_t document;
-    yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1);
+    yaml_document_initialize(&document, nullptr, nullptr, nullptr, 1, 1);
     if (!add_node(&document, node)) {
         yaml_document_delete(&document);
         return false;

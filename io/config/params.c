@@ -50,7 +50,7 @@ static bool read_list(struct load *load, const struct node *node, const struct p
     *(size_t *)(params + row->count_offset) = node->count;
     for (size_t i = 0; i < node->count; i++)
         if (!params_read(load, node->items[i], row->table, params + row->offset + i * row->table->struct_size,
-                         NULL))
+                         nullptr))
             return false;
     return true;
 }
@@ -70,7 +70,7 @@ static bool read_row(struct load *load, const struct node *node, const struct pa
     case PARAM_SERIES:
         return read_series(load, node, row, member);
     case PARAM_GROUP:
-        return params_read(load, node, row->table, member, NULL);
+        return params_read(load, node, row->table, member, nullptr);
     case PARAM_LIST:
         return read_list(load, node, row, params);
     case PARAM_CUSTOM:
@@ -82,14 +82,14 @@ static bool read_row(struct load *load, const struct node *node, const struct pa
 static bool expect_keys(struct load *load, const struct node *map, const struct param_table *table,
                         const char *const *other_keys)
 {
-    const char **keys = NULL;
+    const char **keys = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < table->count; i++)
         if (*table->rows[i].key)
             *ARENA_APPEND(&load->arena, keys, count) = table->rows[i].key;
     for (; other_keys && *other_keys; other_keys++)
         *ARENA_APPEND(&load->arena, keys, count) = *other_keys;
-    *ARENA_APPEND(&load->arena, keys, count) = NULL;
+    *ARENA_APPEND(&load->arena, keys, count) = nullptr;
     return node_expect_keys(load, map, keys);
 }
 

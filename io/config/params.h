@@ -4,8 +4,8 @@
 #include "io/config/node.h"
 #include "plant/base/param.h"
 
-/* Fills `params` with defaults, then from the mapping; a NULL node gives the defaults. CUSTOM rows and
- * `other_keys` (NULL, or NULL-terminated) are allowed in the mapping, and left to the caller. */
+/* Fills `params` with defaults, then from the mapping; a nullptr node gives the defaults. CUSTOM rows and
+ * `other_keys` (nullptr, or nullptr-terminated) are allowed in the mapping, and left to the caller. */
 bool params_read(struct load *load, const struct node *map, const struct param_table *table, void *params,
                  const char *const *other_keys);
 

@@ -10,7 +10,7 @@
 bool vehicle_read(struct load *load, const struct node *mapping_or_path, struct vehicle_params *vehicle)
 {
     const struct node *map = node_mapping_or_file(load, mapping_or_path);
-    return map && params_read(load, map, &vehicle_params_table, vehicle, NULL) &&
+    return map && params_read(load, map, &vehicle_params_table, vehicle, nullptr) &&
            tire_read(load, node_get(node_get(map, "front"), "tire"), &vehicle->front.tire) &&
            tire_read(load, node_get(node_get(map, "rear"), "tire"), &vehicle->rear.tire);
 }
@@ -19,7 +19,7 @@ static bool read_friction(struct load *load, const struct node *node, struct fri
 {
     const struct param *row = friction_params_table.rows;
     const bool is_number = node && node->kind == NODE_SCALAR;
-    if (!params_read(load, is_number ? NULL : node, &friction_params_table, friction, NULL))
+    if (!params_read(load, is_number ? nullptr : node, &friction_params_table, friction, nullptr))
         return false;
     friction->given = true;
     return !is_number || (node_quantity(load, node, row->unit, row->min, row->max, &friction->left) &&
@@ -43,16 +43,16 @@ static const char *column_named(const struct csv_table *table, const char *stem)
 static bool read_column(struct load *load, const struct csv_table *table, const char *name,
                         struct param_series *series)
 {
-    *series = (struct param_series){csv_table_si(load, table, column_named(table, name), "m", NULL),
+    *series = (struct param_series){csv_table_si(load, table, column_named(table, name), "m", nullptr),
                                     table->row_count};
-    return series->values != NULL;
+    return series->values != nullptr;
 }
 
 static bool read_profile(struct load *load, const struct node *node, struct profile_params *profile)
 {
     if (!node || node->kind == NODE_MAP)
-        return params_read(load, node, &profile_params_table, profile, NULL);
-    const char *path = NULL;
+        return params_read(load, node, &profile_params_table, profile, nullptr);
+    const char *path = nullptr;
     struct csv_table table;
     if (!node_path(load, node, &path))
         return false;
@@ -68,7 +68,7 @@ static bool read_profile(struct load *load, const struct node *node, struct prof
 
 bool road_read(struct load *load, const struct node *map, struct road_params *road)
 {
-    return params_read(load, map, &road_params_table, road, NULL) &&
+    return params_read(load, map, &road_params_table, road, nullptr) &&
            read_friction(load, node_get(map, "friction"), &road->friction) &&
            read_profile(load, node_get(map, "profile"), &road->profile);
 }
@@ -90,13 +90,14 @@ bool plant_read(struct load *load, const struct node *run_file_root, struct plan
 {
     const struct node *named = node_get(run_file_root, "vehicle");
     const struct node *vehicle = named ? node_mapping_or_file(load, named) : node_load(load, DEFAULT_VEHICLE);
-    const struct param *step = NULL;
+    const struct param *step = nullptr;
     params_default(&plant_params_table, params);
     params->given = true;
     double *step_s = params_find(&plant_params_table, params, "step", &step);
     return vehicle && vehicle_read(load, vehicle, &params->vehicle) &&
            road_read(load, node_get(run_file_root, "road"), &params->road) &&
-           params_read(load, node_get(run_file_root, "start"), &start_params_table, &params->start, NULL) &&
+           params_read(load, node_get(run_file_root, "start"), &start_params_table, &params->start,
+                       nullptr) &&
            node_quantity(load, node_get(run_file_root, "step"), step->unit, step->min, step->max, step_s) &&
            derive(load, run_file_root, vehicle, params, model);
 }

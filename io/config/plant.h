@@ -11,6 +11,6 @@
 bool plant_read(struct load *load, const struct node *run_file_root, struct plant_params *params,
                 struct plant_model *model);
 
-/* These only read; plant_model_derive validates the whole. A NULL node is the default road. */
+/* These only read; plant_model_derive validates the whole. A nullptr node is the default road. */
 bool vehicle_read(struct load *load, const struct node *mapping_or_path, struct vehicle_params *vehicle);
 bool road_read(struct load *load, const struct node *map, struct road_params *road);

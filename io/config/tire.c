@@ -23,7 +23,7 @@ static bool is_sound(struct load *load, const struct tire_params *tire)
 static bool load_nested(struct load *load, const char *path, int depth, struct tire_params *tire)
 {
     if (path_has_extension(path, ".tir")) {
-        if (!tir_load(load, path, tire, &(struct tir_ignored){0}))
+        if (!tir_load(load, path, tire, &(struct tir_ignored){}))
             return false;
     } else if (path_has_extension(path, ".csv")) {
         if (!tire_grid_load(load, path, tire))
@@ -112,7 +112,7 @@ static bool read_model(struct load *load, const struct node *map, int depth, str
 
 static bool read_nested(struct load *load, const struct node *node, int depth, struct tire_params *tire)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     if (depth > DEEPEST_FILE)
         return node_fail(load, node, "tire files name each other more than %d deep; break the loop",
                          DEEPEST_FILE);
@@ -139,5 +139,5 @@ bool tire_is_described_by(const struct node *root)
     for (const char *const *name = tire_model_names; model && *name; name++)
         if (strcmp(model->text, *name) == 0)
             return true;
-    return node_get(root, "file") != NULL;
+    return node_get(root, "file") != nullptr;
 }

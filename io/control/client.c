@@ -13,7 +13,7 @@ enum { REPLY_PATIENCE_S = 10 };
 static bool connect_at(struct load *load, const char *path, struct control_client *client)
 {
     const int fd = control_socket_connect(path);
-    *client = (struct control_client){load, path, fd < 0 ? NULL : fdopen(fd, "r"), false};
+    *client = (struct control_client){load, path, fd < 0 ? nullptr : fdopen(fd, "r"), false};
     if (client->replies)
         return true;
     if (errno == EACCES)
@@ -34,7 +34,7 @@ static bool is_running(const char *path)
 
 static bool connect_by_name(struct load *load, const char *wanted, struct control_client *client)
 {
-    const char *names = "", *choice = NULL;
+    const char *names = "", *choice = nullptr;
     size_t matches = 0;
     for (const char **path = control_socket_list(load); *path; path++) {
         if (!is_running(*path))
@@ -66,7 +66,7 @@ bool control_connect(struct load *load, const char *plant, struct control_client
 
 bool control_connect_by_file(struct load *load, const char *run_path, struct control_client *client)
 {
-    char *wanted = realpath(load_disk_path(load, run_path), NULL);
+    char *wanted = realpath(load_disk_path(load, run_path), nullptr);
     bool found = false;
     for (const char **path = control_socket_list(load); wanted && !found && *path; path++) {
         if (!connect_at(load, *path, client))
@@ -79,10 +79,11 @@ bool control_connect_by_file(struct load *load, const char *run_path, struct con
             control_disconnect(client);
     }
     free(wanted);
-    load->problem = (struct problem){0};
+    load->problem = (struct problem){};
     return found;
 }
 
+/* Whether a reply can be awaited. A plant that stopped reading has said why. */
 static bool send_line(int fd, const json_t *request)
 {
     char *line = json_dumps(request, JSON_COMPACT);
@@ -90,23 +91,25 @@ static bool send_line(int fd, const json_t *request)
         return false;
     const size_t size = strlen(line) + 1;
     line[size - 1] = '\n';
-    const bool whole = send(fd, line, size, MSG_NOSIGNAL) == (ssize_t)size;
+    const ssize_t sent = send(fd, line, size, MSG_NOSIGNAL);
+    const bool answerable = sent >= 0 || errno == EPIPE || errno == ECONNRESET;
     free(line);
-    return whole;
+    return answerable;
 }
 
 static json_t *exchange(struct control_client *client, const json_t *request)
 {
+    if (!client->replies)
+        return nullptr;
     const int fd = fileno(client->replies);
     const struct timeval patience = {json_is_true(json_object_get(request, "wait")) ? 0 : REPLY_PATIENCE_S,
                                      0};
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    /* A plant that stopped reading has said why. */
-    if (!send_line(fd, request) && errno != EPIPE && errno != ECONNRESET)
-        return NULL;
-    char *line = NULL;
+    if (!send_line(fd, request))
+        return nullptr;
+    char *line = nullptr;
     size_t capacity = 0;
-    json_t *reply = getline(&line, &capacity, client->replies) > 0 ? json_loads(line, 0, NULL) : NULL;
+    json_t *reply = getline(&line, &capacity, client->replies) > 0 ? json_loads(line, 0, nullptr) : nullptr;
     free(line);
     return reply;
 }
@@ -116,7 +119,7 @@ json_t *control_ask(struct control_client *client, json_t *request)
     struct problem *problem = &client->load->problem;
     if (!request) {
         problem_set(problem, "names and values must be UTF-8 text");
-        return NULL;
+        return nullptr;
     }
     json_t *reply = exchange(client, request);
     json_decref(request);
@@ -129,12 +132,12 @@ json_t *control_ask(struct control_client *client, json_t *request)
     else
         problem_set(problem, "%s: the plant has stopped, or does not answer", client->path);
     json_decref(reply);
-    return NULL;
+    return nullptr;
 }
 
 void control_disconnect(struct control_client *client)
 {
     if (client->replies)
         fclose(client->replies);
-    client->replies = NULL;
+    client->replies = nullptr;
 }

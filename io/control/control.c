@@ -19,13 +19,12 @@ struct control {
     struct problem problem;
 };
 
-static json_t *status(struct control *control, json_t *request)
+static json_t *status(struct control *control, json_t *)
 {
-    (void)request;
     const struct run *run = control->session->run;
     json_t *reply = control_read_status(control->session, control->changes, &control->problem);
     if (!reply)
-        return NULL;
+        return nullptr;
     const struct recorder_status log = recorder_status(run->recorder);
     json_object_update_new(reply, json_pack("{so si s{so sI sI sb}}", "file",
                                             json_text(control->file ? control->file : run->request.path),
@@ -46,7 +45,7 @@ static json_t *get(struct control *control, json_t *request)
 static json_t *change(struct control *control, json_t *request)
 {
     return session_change(control->session, control->changes, request, &control->problem) ? json_object()
-                                                                                          : NULL;
+                                                                                          : nullptr;
 }
 
 static json_t *release(struct control *control, json_t *request)
@@ -57,7 +56,7 @@ static json_t *release(struct control *control, json_t *request)
         const bool released = session_change(control->session, control->changes, one, &control->problem);
         json_decref(one);
         if (!released)
-            return NULL;
+            return nullptr;
     }
     return change(control, request);
 }
@@ -85,11 +84,11 @@ static json_t *play(struct control *control, json_t *request)
 {
     if (control->playing) {
         problem_set(&control->problem, "a case is playing; wait for its end, or reset");
-        return NULL;
+        return nullptr;
     }
-    json_t *reply = place_log(control, request) ? change(control, request) : NULL;
+    json_t *reply = place_log(control, request) ? change(control, request) : nullptr;
     if (!reply)
-        return NULL;
+        return nullptr;
     control->playing = true;
     if (json_object_get(request, "log"))
         json_object_set(reply, "log", json_object_get(request, "log"));
@@ -98,9 +97,8 @@ static json_t *play(struct control *control, json_t *request)
     return reply;
 }
 
-static json_t *stop(struct control *control, json_t *request)
+static json_t *stop(struct control *control, json_t *)
 {
-    (void)request;
     session_stop(control->session);
     return json_object();
 }
@@ -108,16 +106,16 @@ static json_t *stop(struct control *control, json_t *request)
 static const struct request_kind {
     const char *command;
     json_t *(*answer)(struct control *control, json_t *request);
-    const char *const *keys; /* besides `command` and `id`; NULL if the answer checks them */
+    const char *const *keys; /* besides `command` and `id`; nullptr if the answer checks them */
 } kinds[] = {
-    {"status", status, (const char *const[]){NULL}},
+    {"status", status, (const char *const[]){nullptr}},
     {"get", get, NAMES("names")},
     {"set", change, NAMES("name", "value", "values")},
     {"release", release, NAMES("name")},
-    {"fault", change, NULL},
+    {"fault", change, nullptr},
     {"play", play, NAMES("path", "files", "set", "log", "wait")},
-    {"reset", change, (const char *const[]){NULL}},
-    {"stop", stop, (const char *const[]){NULL}},
+    {"reset", change, (const char *const[]){nullptr}},
+    {"stop", stop, (const char *const[]){nullptr}},
 };
 
 static bool check_keys(const struct request_kind *kind, json_t *request, struct problem *problem)
@@ -145,11 +143,11 @@ static const struct request_kind *find_kind(json_t *request, struct problem *pro
     const char *command = json_string_value(json_object_get(request, "command"));
     for (size_t i = 0; command && i < COUNT_OF(kinds); i++)
         if (strcmp(command, kinds[i].command) == 0)
-            return check_keys(&kinds[i], request, problem) ? &kinds[i] : NULL;
+            return check_keys(&kinds[i], request, problem) ? &kinds[i] : nullptr;
     problem_set(problem, "expected \"command\" to be one of:");
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         problem_append(problem, " %s", kinds[i].command);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *accepted(json_t *members)
@@ -164,29 +162,29 @@ static json_t *answer(void *context, json_t *request)
     struct control *control = context;
     json_object_del(request, "id");
     const struct request_kind *kind = find_kind(request, &control->problem);
-    json_t *members = kind ? kind->answer(control, request) : NULL;
+    json_t *members = kind ? kind->answer(control, request) : nullptr;
     if (!members)
         return control_refusal(control->problem.text);
-    return members == control->owed ? NULL : accepted(members);
+    return members == control->owed ? nullptr : accepted(members);
 }
 
 static json_t *settle(void *context, bool last)
 {
     struct control *control = context;
     enum verdict verdict;
-    json_t *summary = control->playing ? run_case_summary(control->session->run, &verdict) : NULL;
+    json_t *summary = control->playing ? run_case_summary(control->session->run, &verdict) : nullptr;
     if (control->playing && !summary && last)
         summary = json_pack("{ss s[s] si}", "verdict", verdict_name(VERDICT_INVALID), "reasons",
                             "the plant was stopped before the case ended", "steps", 0);
     if (!summary)
-        return NULL;
+        return nullptr;
     control->playing = false;
     json_decref(control->last_case);
     control->last_case = summary;
     if (!control->owed)
-        return NULL;
+        return nullptr;
     json_t *reply = accepted(control->owed);
-    control->owed = NULL;
+    control->owed = nullptr;
     json_object_set(reply, "summary", summary);
     const char *log_path = json_string_value(json_object_get(reply, "log"));
     if (log_path && access(log_path, F_OK) != 0) /* the case never began */
@@ -201,7 +199,7 @@ void control_serve_session(struct session *session, struct changes *changes, int
     struct control control = {.session = session,
                               .changes = changes,
                               .log_path = log_path,
-                              .file = realpath(load_disk_path(run->load, run->request.path), NULL)};
+                              .file = realpath(load_disk_path(run->load, run->request.path), nullptr)};
     control_serve(listening_fd, session_ended_fd(session),
                   &(struct control_handler){answer, settle, &control});
     json_decref(control.last_case);

@@ -74,10 +74,10 @@ static json_t *received_json(const struct message_report *reports, size_t count)
 json_t *control_read_status(struct session *session, struct changes *changes, struct problem *problem)
 {
     const struct run *run = session->run;
-    struct arena arena = {0};
+    struct arena arena = {};
     struct snapshot snapshot = {
         .messages = ARENA_NEW(&arena, struct message_report, network_message_count(run->network))};
-    json_t *status = NULL;
+    json_t *status = nullptr;
     if (session_call(session, take_snapshot, &snapshot, problem)) {
         status =
             json_pack("{ss sf so so so so so}", "state", run_phase_name(snapshot.progress.phase), "time_s",
@@ -140,7 +140,7 @@ static bool add_parameters(json_t *reply, struct changes *changes, const char *n
 static bool add_signals(json_t *reply, struct session *session, const char *patterns, struct arena *arena,
                         struct problem *problem)
 {
-    struct sample sample = {0};
+    struct sample sample = {};
     if (*patterns && !signal_select(&session->run->signals, patterns, arena, &sample.signals, problem))
         return false;
     if (sample.signals.count > MOST_VALUES)
@@ -158,7 +158,7 @@ static bool add_signals(json_t *reply, struct session *session, const char *patt
 json_t *control_read_values(struct session *session, struct changes *changes, const json_t *names,
                             struct problem *problem)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     json_t *reply = json_pack("{s{} s{}}", "values", "units");
     char *patterns = arena_alloc(&arena, MOST_NAMES_BYTES, 1), *end = patterns;
     bool sound = json_array_size(names) > 0;
@@ -176,5 +176,5 @@ json_t *control_read_values(struct session *session, struct changes *changes, co
     if (sound)
         return reply;
     json_decref(reply);
-    return NULL;
+    return nullptr;
 }

@@ -3,7 +3,7 @@
 
 #include "io/live/session.h"
 
-/* Each returns the reply's members, or NULL with a problem. */
+/* Each returns the reply's members, or nullptr with a problem. */
 json_t *control_read_status(struct session *session, struct changes *changes, struct problem *problem);
 json_t *control_read_values(struct session *session, struct changes *changes, const json_t *names,
                             struct problem *problem);

@@ -53,7 +53,7 @@ static void write_output(struct client *client)
         drop_client(client);
     } else if (whole) {
         free(client->output);
-        client->output = NULL;
+        client->output = nullptr;
     }
 }
 
@@ -61,7 +61,7 @@ static void send_reply(struct client *client, json_t *reply)
 {
     if (client->id)
         json_object_set_new(reply, "id", client->id);
-    client->id = NULL;
+    client->id = nullptr;
     client->owed = false;
     client->output = json_dumps(reply, JSON_COMPACT);
     json_decref(reply);
@@ -101,7 +101,7 @@ json_t *control_parse_request(const char *line, size_t size, struct problem *pro
 {
     if (has_too_many_items(line, size)) {
         problem_set(problem, "a request may hold at most %d items", MAX_ITEMS);
-        return NULL;
+        return nullptr;
     }
     json_error_t error;
     json_t *request = json_loadb(line, size, JSON_REJECT_DUPLICATES, &error);
@@ -110,7 +110,7 @@ json_t *control_parse_request(const char *line, size_t size, struct problem *pro
     problem_set(problem, "expected one JSON object on each line, such as {\"command\": \"status\"}%s%s",
                 request ? "" : ": ", request ? "" : error.text);
     json_decref(request);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *answer_line(struct server *server, struct client *client, size_t size)
@@ -143,13 +143,13 @@ static void take_request(struct server *server, struct client *client)
     if (!end)
         return;
     const bool blank = size == 0 || (size == 1 && client->input[0] == '\r');
-    json_t *reply = blank ? NULL : answer_line(server, client, size);
+    json_t *reply = blank ? nullptr : answer_line(server, client, size);
     client->searched = 0;
     client->input_size -= size + 1;
     memmove(client->input, end + 1, client->input_size);
     if (client->input_size == 0) {
         free(client->input);
-        client->input = NULL;
+        client->input = nullptr;
     }
     client->owed = !blank;
     if (reply)
@@ -162,7 +162,7 @@ static void read_input(struct client *client)
     const ssize_t size = recv(client->fd, bytes, sizeof bytes, 0);
     if (size < 0 && errno == EAGAIN)
         return;
-    char *input = size > 0 ? realloc(client->input, client->input_size + (size_t)size) : NULL;
+    char *input = size > 0 ? realloc(client->input, client->input_size + (size_t)size) : nullptr;
     if (!input) {
         drop_client(client);
         return;
@@ -176,7 +176,7 @@ static void read_input(struct client *client)
 /* When every place is taken, the client that has been silent longest makes room. */
 static void accept_client(struct server *server, int listening_fd)
 {
-    const int fd = accept4(listening_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    const int fd = accept4(listening_fd, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0)
         return;
     struct client *place = &server->clients[server->clients[0].owed];
@@ -209,8 +209,8 @@ void control_serve(int listening_fd, int ended_fd, const struct control_handler 
     struct server server = {.handler = handler};
     for (size_t i = 0; i < CONTROL_MAX_CLIENTS; i++)
         server.clients[i].fd = -1;
-    struct pollfd watched[WATCHED] = {
-        [LISTENING] = {listening_fd, POLLIN, 0}, [ENDED] = {ended_fd, POLLIN, 0}};
+    struct pollfd watched[WATCHED] = {[LISTENING] = {listening_fd, POLLIN, 0},
+                                      [ENDED] = {ended_fd, POLLIN, 0}};
 
     while (!watched[ENDED].revents) {
         bool busy = false;

@@ -132,24 +132,24 @@ void control_socket_close(struct control_socket *socket)
 
 const char **control_socket_list(struct load *load)
 {
-    const char **paths = NULL;
+    const char **paths = nullptr;
     size_t count = 0;
     /* By folder, so that a service whose folder this user may not open is still found, and explained. */
-    glob_t found = {0};
-    glob(SERVICE_FOLDER "*", 0, NULL, &found);
+    glob_t found = {};
+    glob(SERVICE_FOLDER "*", 0, nullptr, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         *ARENA_APPEND(&load->arena, paths, count) =
             arena_printf(&load->arena, "%s/" SERVICE_SOCKET, found.gl_pathv[i]);
     globfree(&found);
 
-    found = (glob_t){0};
+    found = (glob_t){};
     const char *folder = user_folder(load);
     if (is_own_folder(folder))
-        glob(arena_printf(&load->arena, "%s/*.sock", folder), 0, NULL, &found);
+        glob(arena_printf(&load->arena, "%s/*.sock", folder), 0, nullptr, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         *ARENA_APPEND(&load->arena, paths, count) = arena_printf(&load->arena, "%s", found.gl_pathv[i]);
     globfree(&found);
-    *ARENA_APPEND(&load->arena, paths, count) = NULL;
+    *ARENA_APPEND(&load->arena, paths, count) = nullptr;
     return paths;
 }
 

@@ -23,7 +23,7 @@ void control_socket_close(struct control_socket *socket);
 /* A connected descriptor; or -1, with errno set. */
 int control_socket_connect(const char *path);
 
-/* The sockets at the usual places, alive or not, NULL-terminated: services first. */
+/* The sockets at the usual places, alive or not, nullptr-terminated: services first. */
 const char **control_socket_list(struct load *load);
 
 /* The name of the plant at one of those places. */

@@ -28,7 +28,7 @@ static void answer_request(struct session *session)
 {
     if (!atomic_load_explicit(&session->request, memory_order_relaxed))
         return;
-    struct session_request *request = atomic_exchange(&session->request, NULL);
+    struct session_request *request = atomic_exchange(&session->request, nullptr);
     if (!request)
         return;
     request->function(session->run, request->context);
@@ -175,7 +175,7 @@ struct session *session_open(struct run *run, bool stays_up)
     session->supervisor = supervisor_open(&config, arena, &run->load->problem);
     if (!session->supervisor) {
         blame_setting(run);
-        return NULL;
+        return nullptr;
     }
     for (size_t bus = 0; bus < bus_count; bus++)
         run_attach(run, bus, session->supervisor->links[bus]);
@@ -215,7 +215,7 @@ bool session_call(struct session *session, void (*function)(struct run *run, voi
     while (!request.done) {
         const int64_t now_ns = monotonic_ns();
         const bool hopeless = session->supervisor->task.ended || now_ns > limit_ns;
-        if (hopeless && atomic_exchange(&session->request, NULL))
+        if (hopeless && atomic_exchange(&session->request, nullptr))
             return problem_set(problem, "the real-time loop has ended or stands still");
         sleep_until_ns(now_ns + CALL_POLL_US * NS_PER_US);
     }
@@ -253,6 +253,8 @@ static void give_up_blocked_output(void)
     if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, OUTPUT_PATIENCE_MS) != 0)
         return;
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0)
+        return;
     struct stat out, error;
     if (fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &error) == 0 && out.st_dev == error.st_dev &&
         out.st_ino == error.st_ino)

@@ -23,7 +23,7 @@ static json_t *distribution_json(const struct histogram *histogram, bool with_bu
                      microseconds(histogram_quantile_ns(histogram, 0.99)), "p999",
                      microseconds(histogram_quantile_ns(histogram, 0.999)), "max",
                      microseconds(histogram->max_ns), "histogram",
-                     with_buckets ? buckets_json(histogram) : NULL);
+                     with_buckets ? buckets_json(histogram) : nullptr);
 }
 
 json_t *timing_json(const struct rt_task *task, bool with_histograms)

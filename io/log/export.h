@@ -5,7 +5,7 @@
 
 struct export_request {
     const char *log_path, *out_path;
-    const char *signals; /* patterns; NULL for all */
+    const char *signals; /* patterns; nullptr for all */
     double every_s;      /* 0 for every row */
 };
 

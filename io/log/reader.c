@@ -34,12 +34,12 @@ struct log_reader *log_open(struct load *load, const char *path)
         (struct log_reader){.load = load, .path = path, .fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (reader->fd < 0) {
         problem_set(&load->problem, "can't open %s: %s", path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     if (!mdf_parse(load, reader->fd, &reader->contents)) {
         problem_prefix(&load->problem, "%s: ", path);
         log_close(reader);
-        return NULL;
+        return nullptr;
     }
     reader->buffer = malloc(BUFFER_BYTES);
     if (!reader->buffer)
@@ -81,11 +81,11 @@ static bool refill(struct log_reader *reader, size_t size)
     return true;
 }
 
-/* The next bytes, at most MDF_RECORD_MAX; NULL at the end. */
+/* The next bytes, at most MDF_RECORD_MAX; nullptr at the end. */
 static const char *take(struct log_reader *reader, size_t size)
 {
     if (reader->end - reader->next < size && !refill(reader, size))
-        return NULL;
+        return nullptr;
     reader->next += size;
     return reader->buffer + reader->next - size;
 }

@@ -7,7 +7,7 @@
 
 struct log_reader;
 
-/* The header lives in `load`. NULL with a problem. */
+/* The header lives in `load`. nullptr with a problem. */
 struct log_reader *log_open(struct load *load, const char *path);
 const struct log_header *log_header_of(const struct log_reader *reader);
 
@@ -19,7 +19,7 @@ void log_rewind(struct log_reader *reader);
  * finished, or is damaged. */
 bool log_check_end(struct log_reader *reader);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void log_close(struct log_reader *reader);
 
 /* The channel's index, or -1. */

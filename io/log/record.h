@@ -15,14 +15,14 @@ enum note_kind {
 };
 
 enum { LOG_CHANNELS_MAX = 20000, LOG_BUSES_MAX = 32, LOG_HASH_TICKS = 32 };
-#define LOG_TIME_MAX_S 4e9
+constexpr double LOG_TIME_MAX_S = 4e9;
 
 struct log_channel {
     const char *name, *unit, *meaning;
 };
 
 struct log_bytes {
-    const char *bytes; /* NULL if the log has none */
+    const char *bytes; /* nullptr if the log has none */
     size_t size;
 };
 

@@ -46,7 +46,7 @@ static void print_resolved(const struct recorder_config *config, FILE *to)
 static struct log_bytes printed(struct load *load, const struct recorder_config *config,
                                 void (*print)(const struct recorder_config *, FILE *))
 {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&bytes, &size);
     if (!memory)
@@ -78,8 +78,8 @@ static struct log_header header_of(struct load *load, const struct recorder_conf
         .bus_count = config->bus_count,
         .sources = load->sources,
         .source_count = load->source_count,
-        .arguments = config->run_path ? printed(load, config, print_arguments) : (struct log_bytes){0},
-        .resolved = config->resolved ? printed(load, config, print_resolved) : (struct log_bytes){0},
+        .arguments = config->run_path ? printed(load, config, print_arguments) : (struct log_bytes){},
+        .resolved = config->resolved ? printed(load, config, print_resolved) : (struct log_bytes){},
     };
 }
 
@@ -89,19 +89,19 @@ struct recorder *recorder_open(struct load *load, const struct recorder_config *
     if (config->signals.count > LOG_CHANNELS_MAX || config->bus_count > LOG_BUSES_MAX) {
         problem_set(&load->problem, "a log holds at most %d signals and %d buses; choose fewer",
                     LOG_CHANNELS_MAX, LOG_BUSES_MAX);
-        return NULL;
+        return nullptr;
     }
     if (!log_settings_read(load, config->settings, &recorder->scribe.settings))
-        return NULL;
+        return nullptr;
     recorder->scribe.header = header_of(load, config);
     recorder->scribe.earlier_paths = config->earlier_paths;
     recorder->snapshot_source = (struct snapshot_source){config->state, config->standing_changes};
     if (config->first_tick) {
-        void *memory =
-            arena_alloc(&load->arena, snapshot_size(&recorder->snapshot_source, NULL) / sizeof(uint64_t) + 1,
-                        sizeof(uint64_t));
+        void *memory = arena_alloc(&load->arena,
+                                   snapshot_size(&recorder->snapshot_source, nullptr) / sizeof(uint64_t) + 1,
+                                   sizeof(uint64_t));
         log_header_start_at(&recorder->scribe.header,
-                            snapshot_take(&recorder->snapshot_source, config->first_tick, NULL, memory));
+                            snapshot_take(&recorder->snapshot_source, config->first_tick, nullptr, memory));
     }
     recorder->every_ticks = config->every_ticks;
     recorder->segment_ticks = llround(fmin(recorder->scribe.settings.rotate_s / config->step_s, 1e18));
@@ -114,9 +114,9 @@ struct recorder *recorder_open(struct load *load, const struct recorder_config *
     if (config->real_time) {
         recorder->courier = courier_start(&recorder->scribe, config->paths, config->state->total_bytes,
                                           config->tick_cpu, load);
-        return recorder->courier ? recorder : NULL;
+        return recorder->courier ? recorder : nullptr;
     }
-    return scribe_open(&recorder->scribe, config->paths, load) ? recorder : NULL;
+    return scribe_open(&recorder->scribe, config->paths, load) ? recorder : nullptr;
 }
 
 static void emit(struct recorder *recorder, const struct log_record *record)
@@ -141,7 +141,7 @@ static void emit_hashes(struct recorder *recorder)
 {
     if (recorder->hashes.count)
         emit(recorder, &(struct log_record){RECORD_HASHES, recorder->last_tick, .hashes = &recorder->hashes});
-    recorder->hashes = (struct log_hashes){0};
+    recorder->hashes = (struct log_hashes){};
 }
 
 /* False if it must wait for room. */
@@ -168,14 +168,14 @@ void recorder_begin_case(struct recorder *recorder, const char *path)
 
 void recorder_end_case(struct recorder *recorder)
 {
-    recorder->case_path = NULL;
+    recorder->case_path = nullptr;
     recorder->case_ends = recorder->case_is_open;
 }
 
 static void turn_case(struct recorder *recorder)
 {
     if (recorder->case_path) {
-        recorder->case_path = start_file(recorder, recorder->case_path) ? NULL : recorder->case_path;
+        recorder->case_path = start_file(recorder, recorder->case_path) ? nullptr : recorder->case_path;
         return;
     }
     emit_hashes(recorder);
@@ -214,13 +214,13 @@ void recorder_end_tick(struct recorder *recorder, int64_t tick)
     if (recorder->hashes.count == LOG_HASH_TICKS) {
         emit_hashes(recorder);
         if (!recorder->courier)
-            scribe_tend(&recorder->scribe, NULL);
+            scribe_tend(&recorder->scribe, nullptr);
         recorder->segment_due |= atomic_exchange(&recorder->scribe.wants_segment, false);
     }
     if (recorder->case_path || recorder->case_ends)
         turn_case(recorder);
     if ((++recorder->ticks_in_segment >= recorder->segment_ticks || recorder->segment_due) &&
-        start_file(recorder, NULL)) {
+        start_file(recorder, nullptr)) {
         recorder->segment_due = false;
         recorder->ticks_in_segment = 0;
     }

@@ -7,9 +7,9 @@
 #include "plant/signal/table.h"
 
 struct recorder_config {
-    const char *const *paths; /* NULL-terminated; the extension gives the format */
-    /* Logs of earlier runs, oldest first, that share the first path's budget and may be deleted for it. NULL,
-     * or NULL-terminated. */
+    const char *const *paths; /* nullptr-terminated; the extension gives the format */
+    /* Logs of earlier runs, oldest first, that share the first path's budget and may be deleted for it.
+     * nullptr, or nullptr-terminated. */
     const char *const *earlier_paths;
     /* Real time: MF4 only, never overwrites, and drops and counts what the disk can't take in time.
      * Otherwise the tick waits for the writer, and an older file is replaced once the new one is whole. */
@@ -19,16 +19,16 @@ struct recorder_config {
     int64_t every_ticks;
     int64_t first_tick; /* if it isn't 0, the log starts with a snapshot */
     struct signal_list signals;
-    const struct signal_table *all_signals; /* hashed at each tick, for replay; may be NULL */
+    const struct signal_table *all_signals; /* hashed at each tick, for replay; may be nullptr */
     const char *const *bus_names;
     size_t bus_count;
-    const struct node *settings; /* the run file's `log:` mapping (rotation, disk budget), or NULL */
+    const struct node *settings; /* the run file's `log:` mapping (rotation, disk budget), or nullptr */
     /* With load->sources, what it takes to load the same run again. */
     const char *run_path;
-    const char *const *overrides;   /* each --set, NULL-terminated */
+    const char *const *overrides;   /* each --set, nullptr-terminated */
     const struct node *resolved;    /* the run file after them */
     const struct state_list *state; /* each segment starts with a snapshot of it */
-    /* Stored with each snapshot. The tick's thread may change the array; NULL, or NULL-terminated. */
+    /* Stored with each snapshot. The tick's thread may change the array; nullptr, or nullptr-terminated. */
     const char *const *standing_changes;
 };
 
@@ -50,7 +50,8 @@ void recorder_begin_case(struct recorder *recorder, const char *path);
 void recorder_end_case(struct recorder *recorder);
 
 /* An ordinary thread, once the case has ended; without real time, the tick's. Stores the summary (may be
- * NULL) in the case's log and closes it, which otherwise waits for the next case. False if it is not whole.
+ * nullptr) in the case's log and closes it, which otherwise waits for the next case. False if it is not
+ * whole.
  */
 bool recorder_close_case(struct recorder *recorder, const char *summary_json, struct problem *problem);
 

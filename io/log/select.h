@@ -8,7 +8,7 @@ struct log_selection {
     size_t *columns; /* the log's channel for each of this header's */
 };
 
-/* `signals` holds patterns as for --signals, or is NULL for all. An `every_s` of 0 keeps every row. */
+/* `signals` holds patterns as for --signals, or is nullptr for all. An `every_s` of 0 keeps every row. */
 bool log_select(struct load *load, const struct log_header *header, const char *signals, double every_s,
                 struct log_selection *selection);
 

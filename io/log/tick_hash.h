@@ -15,7 +15,7 @@ struct tick_hash {
     size_t count;
 };
 
-/* `table` may be NULL. */
+/* `table` may be nullptr. */
 struct tick_hash tick_hash_of(const struct signal_table *table, struct arena *arena);
 
 /* Of the signals as they are now. Safe in a tick; about half a nanosecond for each. */

@@ -63,7 +63,7 @@ static PRINTF_LIKE(2) bool break_off(struct lockstep *lockstep, const char *form
 static bool await_end(const struct lockstep *lockstep, siginfo_t *end)
 {
     const int64_t limit_ns = monotonic_ns() + GRACE_MS * NS_PER_MS;
-    for (*end = (siginfo_t){0}; monotonic_ns() < limit_ns; sleep_until_ns(monotonic_ns() + NS_PER_MS / 4))
+    for (*end = (siginfo_t){}; monotonic_ns() < limit_ns; sleep_until_ns(monotonic_ns() + NS_PER_MS / 4))
         if (waitid(P_PID, (id_t)lockstep->pid, end, WEXITED | WNOHANG | WNOWAIT) != 0 || end->si_pid)
             break;
     return end->si_pid;
@@ -83,7 +83,7 @@ static bool await_ready(struct lockstep *lockstep, int fd, short event)
 {
     for (int64_t left_ns; (left_ns = lockstep->deadline_ns - monotonic_ns()) > 0;) {
         const struct timespec left = {left_ns / NS_PER_S, left_ns % NS_PER_S};
-        if (ppoll(&(struct pollfd){fd, event, 0}, 1, &left, NULL) > 0)
+        if (ppoll(&(struct pollfd){fd, event, 0}, 1, &left, nullptr) > 0)
             return true;
     }
     return false;
@@ -105,7 +105,7 @@ static bool write_out(struct lockstep *lockstep)
     return true;
 }
 
-/* Without its line end; NULL after breaking off. */
+/* Without its line end; nullptr after breaking off. */
 static char *read_line(struct lockstep *lockstep)
 {
     char *end;
@@ -115,19 +115,19 @@ static char *read_line(struct lockstep *lockstep)
         lockstep->in_start = 0;
         if (lockstep->in_end == BUFFER_BYTES) {
             break_off(lockstep, "wrote a line of more than %d bytes", BUFFER_BYTES);
-            return NULL;
+            return nullptr;
         }
         if (!await_ready(lockstep, lockstep->from_program, POLLIN)) {
             break_off(lockstep,
                       "did not answer with `wake` within %g s; it must flush its output after that line",
                       lockstep->program.patience_s);
-            return NULL;
+            return nullptr;
         }
         const ssize_t got =
             read(lockstep->from_program, lockstep->in + lockstep->in_end, BUFFER_BYTES - lockstep->in_end);
         if (got <= 0) {
             explain_end(lockstep);
-            return NULL;
+            return nullptr;
         }
         lockstep->in_end += (size_t)got;
     }
@@ -279,7 +279,7 @@ struct lockstep *lockstep_open(struct offline *offline, struct lockstep_program 
 {
     struct run *run = offline->run;
     if (!lockstep_check(run))
-        return NULL;
+        return nullptr;
     struct lockstep *lockstep = ARENA_NEW(&run->load->arena, struct lockstep, 1);
     lockstep->run = run;
     lockstep->program = program;
@@ -287,7 +287,7 @@ struct lockstep *lockstep_open(struct offline *offline, struct lockstep_program 
     lockstep->ports = ARENA_NEW(&run->load->arena, struct port, run->bus_count);
     if (!start_program(lockstep)) {
         lockstep_close(lockstep);
-        return NULL;
+        return nullptr;
     }
     for (size_t bus = 0; bus < run->bus_count; bus++) {
         struct link_config listening =
@@ -313,5 +313,5 @@ void lockstep_close(struct lockstep *lockstep)
     if (!lockstep->broke_off)
         await_end(lockstep, &end);
     kill(-lockstep->pid, SIGKILL);
-    waitpid(lockstep->pid, NULL, 0);
+    waitpid(lockstep->pid, nullptr, 0);
 }

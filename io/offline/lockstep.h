@@ -14,5 +14,5 @@ bool lockstep_check(const struct run *run);
 /* Starts the program and adds it as a peer, which breaks off if it hangs, ends or breaks the protocol. */
 struct lockstep *lockstep_open(struct offline *offline, struct lockstep_program program);
 
-/* Closes its input, gives it a second to end, and kills what is left of it. Accepts NULL. */
+/* Closes its input, gives it a second to end, and kills what is left of it. Accepts nullptr. */
 void lockstep_close(struct lockstep *lockstep);

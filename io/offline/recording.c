@@ -9,7 +9,7 @@ static struct recorded_bus *find_interface(const struct recording *recording, co
     for (size_t i = 0; i < recording->interface_count; i++)
         if (strcmp(recording->interfaces[i].interface, name) == 0)
             return &recording->interfaces[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool survey(struct recording *recording, struct load *load)

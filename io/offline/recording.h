@@ -13,7 +13,7 @@ struct recording {
     struct recorded_bus {
         char interface[CANDUMP_NAME_SIZE];
         size_t bus; /* the run's bus_count if it plays to none */
-    } * interfaces;
+    } *interfaces;
     size_t interface_count;
     size_t played_frames, own_frames; /* the second were skipped, since the plant sends their ids */
 };

@@ -17,7 +17,7 @@ struct replay {
     struct playback **playbacks;
     struct timed_frame *frames; /* that the next tick receives */
     size_t frame_count;
-    const struct signal **columns; /* for each of the log's channels; NULL where it is not compared */
+    const struct signal **columns; /* for each of the log's channels; nullptr where it is not compared */
     struct tick_hash hash;
     uint64_t recent_hashes[LOG_HASH_TICKS]; /* by tick */
     struct replay_outcome outcome;
@@ -28,16 +28,16 @@ bool replay_is_of_this_model(const struct log_header *header)
     return strcmp(header->model, log_model_id()) == 0;
 }
 
-/* The strings of a list, then those of `more`; NULL-terminated. */
+/* The strings of a list, then those of `more`; nullptr-terminated. */
 static const char **list_items(struct arena *arena, struct log_bytes list, const char *const *more)
 {
-    const char **items = NULL;
+    const char **items = nullptr;
     size_t count = 0;
     for (size_t at = 0; at < list.size; at += strlen(list.bytes + at) + 1)
         *ARENA_APPEND(arena, items, count) = list.bytes + at;
     for (; more && *more; more++)
         *ARENA_APPEND(arena, items, count) = *more;
-    *ARENA_APPEND(arena, items, count) = NULL;
+    *ARENA_APPEND(arena, items, count) = nullptr;
     return items;
 }
 
@@ -51,13 +51,13 @@ static struct run *load_run(struct load *load, const struct log_header *header, 
 {
     if (!header->arguments.size) {
         problem_set(&load->problem, "the log doesn't hold the run file that it was made from");
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < header->source_count; i++)
         load_provide(load, header->sources[i].path, header->sources[i].bytes, header->sources[i].size);
     /* The log must load without the disk before the user's changes may use it. */
     load->sources_only = true;
-    struct run *run = load_with(load, header, NULL);
+    struct run *run = load_with(load, header, nullptr);
     if (!run || !*what_if)
         return run;
     load->sources_only = false;
@@ -93,7 +93,7 @@ static bool resume(struct replay *replay)
     if (header->snapshot.size != replay->run->state.total_bytes)
         return problem_set(problem, "the segment's snapshot is damaged, or --set changed what the state "
                                     "holds; replay the run's first segment");
-    return changes_resume(replay->changes, list_items(&replay->load->arena, header->changes, NULL),
+    return changes_resume(replay->changes, list_items(&replay->load->arena, header->changes, nullptr),
                           header->snapshot.bytes, problem) &&
            (replay->run->progress->tick == header->first_tick ||
             problem_set(problem, "the snapshot is of another tick"));
@@ -104,7 +104,7 @@ struct replay *replay_new(struct load *load, struct log_reader *reader, const ch
     const struct log_header *header = log_header_of(reader);
     struct run *run = load_run(load, header, what_if);
     if (!run)
-        return NULL;
+        return nullptr;
     struct replay *replay = ARENA_NEW(&load->arena, struct replay, 1);
     *replay = (struct replay){
         .load = load,
@@ -119,12 +119,12 @@ struct replay *replay_new(struct load *load, struct log_reader *reader, const ch
     /* What was sent also depends on the bus and the clock, so the bus's own signals are left out. */
     for (size_t i = 0; i < header->channel_count; i++) {
         const struct signal *signal = signal_find(&run->signals, header->channels[i].name);
-        replay->columns[i] = signal && tick_hash_covers(signal) ? signal : NULL;
+        replay->columns[i] = signal && tick_hash_covers(signal) ? signal : nullptr;
     }
     if (attach_buses(replay) && resume(replay))
         return replay;
     replay_free(replay);
-    return NULL;
+    return nullptr;
 }
 
 struct run *replay_run(const struct replay *replay)
@@ -176,7 +176,7 @@ static void compare_row(struct replay *replay, const struct log_record *row)
 static void compare_hashes(struct replay *replay, const struct log_record *record)
 {
     const struct log_hashes *logged = record->hashes;
-    struct log_hashes replayed = {0};
+    struct log_hashes replayed = {};
     for (int64_t tick = record->tick + 1 - logged->count; tick >= 0 && tick <= record->tick; tick++) {
         log_hashes_add(&replayed, replay->recent_hashes[tick % LOG_HASH_TICKS]);
         if (replayed.low_bits[replayed.count - 1] != logged->low_bits[replayed.count - 1])

@@ -13,12 +13,12 @@ enum replay_result {
 struct replay_outcome {
     enum replay_result result;
     int64_t compared_ticks;
-    const char *summary; /* the log's; NULL if it has none */
+    const char *summary; /* the log's; nullptr if it has none */
     bool met_gap;        /* and ended there */
     /* With REPLAY_DIFFERENT. */
     int64_t first_different_tick;
     struct replay_witness {
-        const struct signal *signal; /* the first in the log that differs; NULL if none does */
+        const struct signal *signal; /* the first in the log that differs; nullptr if none does */
         int64_t tick;
         double logged, replayed;
     } witness;
@@ -26,8 +26,8 @@ struct replay_outcome {
 
 struct replay;
 
-/* Makes the log's run, at the log's first tick. `what_if` (NULL-terminated) holds further --set; only the
- * files that these name are read from the disk. NULL with a problem. */
+/* Makes the log's run, at the log's first tick. `what_if` (nullptr-terminated) holds further --set; only the
+ * files that these name are read from the disk. nullptr with a problem. */
 struct replay *replay_new(struct load *load, struct log_reader *reader, const char *const *what_if);
 
 /* For the caller to open a log on, and to finish. */

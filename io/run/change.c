@@ -29,7 +29,7 @@ static void keep(struct change **slot, struct change *change)
 void changes_settle(struct changes *changes)
 {
     struct change *last = changes->last;
-    changes->last = NULL;
+    changes->last = nullptr;
     if (last && last->kind == CHANGE_PARAMETER && last->applied) {
         json_decref(changes->parameters);
         changes->parameters = json_incref(last->parameters);
@@ -44,8 +44,8 @@ void changes_settle(struct changes *changes)
 void changes_free(struct changes *changes)
 {
     changes_settle(changes);
-    keep(&changes->model, NULL);
-    keep(&changes->play, NULL);
+    keep(&changes->model, nullptr);
+    keep(&changes->play, nullptr);
     json_decref(changes->parameters);
 }
 
@@ -68,7 +68,7 @@ static void stand(struct run *run, const struct change *change)
     const struct change *model = change->kind == CHANGE_PARAMETER ? change : changes->model;
     const struct change *play = change->kind == CHANGE_PLAY ? change : changes->play;
     run->standing_changes[0] = model ? model->text : play->text;
-    run->standing_changes[1] = model && play ? play->text : NULL;
+    run->standing_changes[1] = model && play ? play->text : nullptr;
     if (change == model)
         run->bench_model = change->model;
 }
@@ -125,12 +125,12 @@ static struct change *prepare_text(struct changes *changes, const char *text, st
     json_t *request = json_loads(text, 0, &error);
     if (!request) {
         problem_set(problem, "a logged change is not JSON: %s", error.text);
-        return NULL;
+        return nullptr;
     }
     struct change *change = change_prepare(changes, request, problem);
     json_decref(request);
     if (change)
-        change->played.log_path = NULL; /* a replay writes only the files that its user names */
+        change->played.log_path = nullptr; /* a replay writes only the files that its user names */
     return change;
 }
 

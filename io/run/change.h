@@ -21,7 +21,7 @@ struct change;
 struct changes *changes_new(struct run *run);
 void changes_free(struct changes *changes);
 
-/* NULL with a problem. Apply the result before preparing another, and don't use it after that. `play` is
+/* nullptr with a problem. Apply the result before preparing another, and don't use it after that. `play` is
  * refused while run->case_running; that falls when the case ends, and run_case_summary then has its verdict.
  */
 struct change *change_prepare(struct changes *changes, const json_t *request, struct problem *problem);
@@ -42,5 +42,5 @@ bool change_replay(struct changes *changes, const char *text, struct problem *pr
 bool changes_resume(struct changes *changes, const char *const *standing, const void *snapshot,
                     struct problem *problem);
 
-/* For a client: a `play` request that carries the file and those that it names. NULL with a problem. */
+/* For a client: a `play` request that carries the file and those that it names. nullptr with a problem. */
 json_t *change_request_play(struct load *load, const struct run_request *scenario);

@@ -21,7 +21,7 @@ static const char *string_of(const json_t *request, const char *key)
 
 static const char *dump(struct arena *arena, const json_t *json)
 {
-    const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY, size = json_dumpb(json, NULL, 0, flags);
+    const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY, size = json_dumpb(json, nullptr, 0, flags);
     char *text = arena_alloc(arena, size + 1, 1);
     json_dumpb(json, text, size, flags);
     return text;
@@ -48,7 +48,7 @@ static bool prepare_input(struct change *change, const char *name, const json_t 
     struct expr expr;
     double number = json_is_true(value) ? 1 : json_number_value(value);
     if (json_is_string(value)) {
-        if (!expr_compile(json_string_value(value), NULL, input->enumeration, input->unit, &load->arena,
+        if (!expr_compile(json_string_value(value), nullptr, input->enumeration, input->unit, &load->arena,
                           &expr, &load->problem))
             return problem_prefix(&load->problem, "%s: ", name);
         number = expr_value(&expr);
@@ -73,7 +73,7 @@ static struct node *bench_tree(struct change *change, json_t *parameters)
         if (root && !node_override(load, root,
                                    arena_printf(&load->arena, "%s=%s", name,
                                                 json_is_string(value) ? json_string_value(value) : "")))
-            return NULL;
+            return nullptr;
     }
     return root;
 }
@@ -98,7 +98,7 @@ static bool derive_model(struct change *change, const struct node *root, struct 
 
 static const char *parameter_text(struct change *change, const char *name, const json_t *value)
 {
-    const struct param *row = NULL;
+    const struct param *row = nullptr;
     if (json_is_string(value))
         return json_string_value(value);
     const bool has_unit = json_is_number(value) &&
@@ -139,7 +139,7 @@ static bool prepare_fault(struct change *change, json_t *request)
     json_object_del(fault, "command");
     const char *text = dump(&load->arena, fault);
     json_decref(fault);
-    const struct node *node = node_parse(load, NULL, text, strlen(text));
+    const struct node *node = node_parse(load, nullptr, text, strlen(text));
     change->kind = CHANGE_FAULT;
     return node && injection_read(load, node, &setting, &change->injection);
 }
@@ -153,7 +153,7 @@ static struct node *case_tree(struct change *change, json_t *request)
     size_t index;
     if (!string_of(request, "path")) {
         problem_set(&load->problem, "play needs \"path\" and \"files\"");
-        return NULL;
+        return nullptr;
     }
     json_object_foreach(json_object_get(request, "files"), path, item)
     {
@@ -184,7 +184,7 @@ static bool prepare_play(struct change *change, json_t *request, json_t *paramet
     change->kind = CHANGE_PLAY;
     if (atomic_load(&run->case_running))
         return problem_set(&load->problem, "a case is playing; wait for its end, or reset");
-    struct node *bench = bench_tree(change, parameters), *root = bench ? case_tree(change, request) : NULL;
+    struct node *bench = bench_tree(change, parameters), *root = bench ? case_tree(change, request) : nullptr;
     if (!root || !node_require(load, root, "duration"))
         return false;
     if (!derive_model(change, node_combine(load, bench, root, NAMES("road", "start")), params))
@@ -250,7 +250,7 @@ static bool prepare_release(struct change *change, const char *name, json_t *par
     change->signal_index = EVERY_SIGNAL;
     if (!is_parameter(name))
         return !name || find_input(change, name);
-    put_parameter(change, parameters, name, NULL);
+    put_parameter(change, parameters, name, nullptr);
     return prepare_parameters(change, parameters);
 }
 
@@ -305,13 +305,13 @@ struct change *change_prepare(struct changes *changes, const json_t *request, st
         return changes->last = change;
     *problem = change->load.problem;
     change_free(change);
-    return NULL;
+    return nullptr;
 }
 
 /* A scenario and its road name no files but tables. */
 static bool read_tables(struct load *load, const struct node *node)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     for (size_t i = 0; i < node->count; i++)
         if (!read_tables(load, node->items[i]))
             return false;
@@ -324,7 +324,7 @@ json_t *change_request_play(struct load *load, const struct run_request *scenari
 {
     const struct node *root = run_read_tree(load, scenario);
     if (!root || !read_tables(load, root))
-        return NULL;
+        return nullptr;
     json_t *files = json_object(), *set = json_array();
     for (size_t i = 0; i < load->source_count; i++)
         json_object_set_new(files, load->sources[i].path, json_text(load->sources[i].bytes));

@@ -17,7 +17,7 @@ struct overrides {
             uint64_t signal_index;
             double value, owners_value;
         } items[MOST_OVERRIDES];
-    } * list;
+    } *list;
 };
 
 /* Between ticks. Sets all of these distinct inputs, or, if the list has no room for them, none. */

@@ -1,6 +1,6 @@
 #include "io/run/phase.h"
 
-static const double longest_wait_s = 10;
+constexpr double longest_wait_s = 10;
 
 const char *run_phase_name(int64_t phase)
 {
@@ -85,7 +85,7 @@ void phase_select(struct run *run)
     run->scenario = phase == PHASE_SCENARIO   ? run->own_scenario
                     : phase == PHASE_APPROACH ? run->played.approach
                     : phase == PHASE_CASE     ? run->played.scenario
-                                              : NULL;
+                                              : nullptr;
     /* Last, since it tells other threads that the case's results are whole. */
     atomic_store(&run->case_running, phase == PHASE_APPROACH || phase == PHASE_CASE);
 }
@@ -98,7 +98,7 @@ static void tidy_after(struct run *run, const struct scenario *scenario)
     for (size_t i = 0; i < scenario->commanded.count; i++)
         *scenario->commanded.items[i]->value = scenario->commanded.items[i]->start_value;
     overrides_impose(&run->overrides);
-    lead_start(&run->stage.lead, (struct lead_start){0});
+    lead_start(&run->stage.lead, (struct lead_start){});
 }
 
 static void enter(struct run *run, enum run_phase phase)
@@ -173,7 +173,7 @@ void phase_play(struct run *run, const struct played_case *played)
     if (revives)
         restart_plant(run, played->fresh);
     run->played = *played;
-    run->progress->played = (struct trial){0};
+    run->progress->played = (struct trial){};
     enter(run, PHASE_APPROACH);
 }
 

@@ -10,7 +10,7 @@
 #include <sched.h>
 #include <string.h>
 
-#define MOST_SPIN_SHARE 0.85 /* the kernel throttles a real-time thread at 95 % */
+constexpr double MOST_SPIN_SHARE = 0.85; /* the kernel throttles a real-time thread at 95 % */
 enum { USUAL_PRIORITY = 80, PLAYED_STATE_BYTES = 16 * 1024, USUAL_LATENESS_STEPS = 10 };
 
 bool describes_vehicle(const struct node *root)
@@ -22,10 +22,10 @@ struct node *run_read_tree(struct load *load, const struct run_request *request)
 {
     struct node *root = node_load(load, request->path);
     if (!root || !node_expect(load, root, NODE_MAP))
-        return NULL;
+        return nullptr;
     node_default(load, root, "vehicle", DEFAULT_VEHICLE); /* so that an override can reach inside it */
     if (!node_override_all(load, root, request->overrides))
-        return NULL;
+        return nullptr;
     if (node_get(root, "procedure"))
         node_fail(load, node_get(root, "procedure"), "a procedure is a series of runs; use `vplant test`");
     else if (describes_vehicle(root) || node_get(root, "model"))
@@ -36,7 +36,7 @@ struct node *run_read_tree(struct load *load, const struct run_request *request)
                  load, root,
                  NAMES("vehicle", "road", "start", "step", "realtime", "can", "ecu", "log", SCENARIO_KEYS)))
         return root;
-    return NULL;
+    return nullptr;
 }
 
 static bool read_realtime(struct run *run, const struct node *map)
@@ -122,7 +122,7 @@ static bool load_plant(struct run *run)
     *stage = (struct stage){.step_s = run->step_s, .remark = record_remark, .context = run};
     driver_bind(&stage->driver, plant_outline(model), run->step_s, &run->signals, &run->state);
     lead_bind(&stage->lead, &run->signals, &run->state);
-    lead_start(&stage->lead, (struct lead_start){0});
+    lead_start(&stage->lead, (struct lead_start){});
     signal_faults_bind(&stage->faults, &run->signals, &run->state);
     return true;
 }
@@ -177,14 +177,14 @@ struct run *run_load_tree(struct load *load, const struct run_request *request, 
                         read_realtime(run, node_get(root, "realtime")) &&
                         recorder_check_settings(load, node_get(root, "log")) &&
                         (!node_get(root, "log") ||
-                         read_log_choice(run, &(struct log_request){0}, &(struct recorder_config){0}));
-    return loaded ? run : NULL;
+                         read_log_choice(run, &(struct log_request){}, &(struct recorder_config){}));
+    return loaded ? run : nullptr;
 }
 
 struct run *run_load(struct load *load, const struct run_request *request)
 {
     struct node *root = run_read_tree(load, request);
-    return root ? run_load_tree(load, request, root) : NULL;
+    return root ? run_load_tree(load, request, root) : nullptr;
 }
 
 struct run *run_load_default(struct load *load, const char *const *overrides)
@@ -197,8 +197,8 @@ struct run *run_load_default(struct load *load, const char *const *overrides)
 struct run *run_load_vehicle(struct load *load, const struct run_request *request, struct node *vehicle)
 {
     if (!node_override_all(load, vehicle, request->overrides))
-        return NULL;
-    struct node *root = node_combine(load, &(struct node){0}, vehicle, NAMES(NULL));
+        return nullptr;
+    struct node *root = node_combine(load, &(struct node){}, vehicle, NAMES(nullptr));
     vehicle->key = "vehicle";
     node_add(load, root, vehicle);
     return run_load_tree(load, request, root);

@@ -13,7 +13,7 @@
 
 struct run_request {
     const char *path;
-    const char *const *overrides; /* each --set; NULL, or NULL-terminated */
+    const char *const *overrides; /* each --set; nullptr, or nullptr-terminated */
 };
 
 /* The `realtime:` section. */
@@ -54,7 +54,7 @@ struct played_case {
     const struct scenario *approach, *scenario;
     const struct plant_model *model; /* the bench's car on the case's road */
     const struct plant_state *fresh; /* to start from, if the run has ended */
-    const char *log_path;            /* NULL to stay in the run's log */
+    const char *log_path;            /* nullptr to stay in the run's log */
 };
 
 struct run_bus {
@@ -84,16 +84,16 @@ struct run {
     struct overrides overrides;
     struct scenario *own_scenario;
     struct state_block played_state;
-    struct recorder *recorder; /* NULL without a log */
+    struct recorder *recorder; /* nullptr without a log */
     struct run_progress *progress;
 
     /* The tick's thread changes these. */
     const struct plant_model *bench_model, *model;
-    const struct scenario *scenario; /* NULL when none is playing */
+    const struct scenario *scenario; /* nullptr when none is playing */
     struct played_case played;
     atomic_bool case_running;
     uint64_t seen_unsent_frames, seen_lost_records;
-    const char *standing_changes[3]; /* the requests behind bench_model and `played`; NULL-terminated */
+    const char *standing_changes[3]; /* the requests behind bench_model and `played`; nullptr-terminated */
 };
 
 /* Reads and validates; opens no interface and no log. Everything lives in `load`. */
@@ -118,8 +118,8 @@ struct node *run_read_tree(struct load *load, const struct run_request *request)
 void run_attach(struct run *run, size_t bus, struct link *link);
 
 struct log_request {
-    const char *const *paths; /* NULL-terminated; with none, nothing is logged */
-    const char *signals;      /* NULL: as in the file, else all */
+    const char *const *paths; /* nullptr-terminated; with none, nothing is logged */
+    const char *signals;      /* nullptr: as in the file, else all */
     double every_s;           /* 0: as in the file, else every step */
     bool real_time;
     int tick_cpu;
@@ -141,10 +141,10 @@ const char *run_phase_name(int64_t phase);
 /* Any thread: a JSON array of sentences for a copy of some findings. */
 json_t *run_explain(const struct run *run, const struct findings *findings);
 
-/* After the last tick: judges the run, and closes the log with the summary in it. `timing` (may be NULL) is
- * taken over. The caller releases the summary, which docs/scenarios.md describes. */
+/* After the last tick: judges the run, and closes the log with the summary in it. `timing` (may be nullptr)
+ * is taken over. The caller releases the summary, which docs/scenarios.md describes. */
 json_t *run_finish(struct run *run, json_t *timing, enum verdict *verdict);
 
-/* An ordinary thread, while ticks go on: the summary of the last played case; NULL while `case_running`, or
- * if there was none. It closes the case's own log, so call it once for each case. */
+/* An ordinary thread, while ticks go on: the summary of the last played case; nullptr while `case_running`,
+ * or if there was none. It closes the case's own log, so call it once for each case. */
 json_t *run_case_summary(const struct run *run, enum verdict *verdict);

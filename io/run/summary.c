@@ -125,7 +125,7 @@ static json_t *judge_check(struct judgement *judgement, const struct scenario *s
 {
     const double step_s = judgement->run->step_s;
     const struct check_state *state = check->state;
-    const char *missing = check_missing_trigger(&scenario->checks, check), *reason = NULL;
+    const char *missing = check_missing_trigger(&scenario->checks, check), *reason = nullptr;
     json_t *result = json_pack("{so}", "check", json_text(check->text));
     enum verdict verdict = VERDICT_INVALID;
     if (missing) {
@@ -182,7 +182,7 @@ static json_t *summarise(const struct run *run, const struct scenario *scenario,
                      conclude(&judgement), "steps", (json_int_t)(trial.end_tick - trial.start_tick), "step_s",
                      run->step_s, "start_s", (double)trial.start_tick * run->step_s, "end_s",
                      (double)trial.end_tick * run->step_s, "name",
-                     scenario->name ? json_text(scenario->name) : NULL, "checks", checks, "measures",
+                     scenario->name ? json_text(scenario->name) : nullptr, "checks", checks, "measures",
                      began ? list_measures(&scenario->checks) : json_object(), "version", VPLANT_VERSION);
 }
 
@@ -203,7 +203,7 @@ static void close_log(const struct run *run, bool (*close)(struct recorder *, co
 json_t *run_case_summary(const struct run *run, enum verdict *verdict)
 {
     if (atomic_load(&run->case_running) || !run->played.scenario)
-        return NULL;
+        return nullptr;
     struct trial trial = run->progress->played;
     const bool began = trial.start_tick > 0;
     if (!began)
@@ -289,6 +289,6 @@ json_t *run_finish(struct run *run, json_t *timing, enum verdict *verdict)
         json_object_set_new(summary, "timing", timing);
     if (run->recorder)
         close_log(run, recorder_close, summary, verdict);
-    run->recorder = NULL;
+    run->recorder = nullptr;
     return summary;
 }

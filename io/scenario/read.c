@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-static const double usual_preview_s = 0.8;
+constexpr double usual_preview_s = 0.8;
 
 static bool read_takes(struct scenario_reader *reader, const struct node *list)
 {
     struct load *load = reader->load;
     for (size_t i = 0; i < node_count_of_one_or_list(list); i++) {
         const struct node *node = node_one_or_list(list, i);
-        const char *text = NULL;
+        const char *text = nullptr;
         if (!node_text(load, node, &text))
             return false;
         for (const char *const *name = for_each_wheel(&load->arena, text); *name; name++) {
@@ -112,7 +112,7 @@ struct scenario *scenario_read(struct load *load, const struct node *root,
                                                    .value = &scenario->clock->time_s});
 
     const struct node *events = node_get(root, "events"), *driver = node_get(root, "driver");
-    struct event_state *event_states = NULL;
+    struct event_state *event_states = nullptr;
     if (!node_text(load, node_get(root, "name"), &scenario->name) ||
         !read_ticks(load, node_get(root, "duration"), setting->stage->step_s, &scenario->duration_ticks) ||
         !node_flag(load, node_get(root, "expect_silence"), &scenario->expects_silence) ||
@@ -122,11 +122,11 @@ struct scenario *scenario_read(struct load *load, const struct node *root,
         !read_events(&reader, events, event_states, node_get(driver, "speed")) ||
         !check_listeners(&reader, events) || !read_checks(&reader, node_get(root, "checks")) ||
         !read_trigger(&reader, node_get(root, "until"), &scenario->until))
-        return NULL;
+        return nullptr;
     if (setting->pool.bytes && scenario->state.total_bytes > setting->pool.size) {
         node_fail(load, root,
                   "this scenario has too many events and checks to be played on a running bench; split it");
-        return NULL;
+        return nullptr;
     }
     scenario->taken_values = ARENA_NEW(&load->arena, double, scenario->taken.count);
     return scenario;

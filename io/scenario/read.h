@@ -23,5 +23,5 @@ struct scenario *scenario_read(struct load *load, const struct node *root,
 bool injection_read(struct load *load, const struct node *node, const struct scenario_setting *setting,
                     struct injection *injection);
 
-/* The names that a name with `.*.` stands for, one for each wheel; else just the name. NULL-terminated. */
+/* The names that a name with `.*.` stands for, one for each wheel; else just the name. nullptr-terminated. */
 const char *const *for_each_wheel(struct arena *arena, const char *text);

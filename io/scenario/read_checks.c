@@ -8,12 +8,12 @@ enum { MOST_CHECKS = 10000 };
 static const struct node *kind_of(struct load *load, const struct node *map, const char *const *kinds,
                                   int *kind)
 {
-    const struct node *found = NULL;
+    const struct node *found = nullptr;
     for (int i = 0; kinds[i]; i++) {
         const struct node *node = node_get(map, kinds[i]);
         if (node && found) {
             node_fail(load, node, "this can't stand with `%s`; make it an entry of its own", found->key);
-            return NULL;
+            return nullptr;
         }
         *kind = node ? i : *kind;
         found = node ? node : found;
@@ -41,18 +41,18 @@ static bool read_window(struct scenario_reader *reader, const struct node *map, 
 static bool read_measured(struct scenario_reader *reader, const struct node *map, struct measure *measure)
 {
     int kind = 0;
-    const char *text = NULL;
+    const char *text = nullptr;
     const struct node *node = kind_of(reader->load, map, NAMES(MEASURE_KEYS), &kind);
     if (!node || !node_text(reader->load, node, &text) || !read_window(reader, map, &measure->window))
         return false;
     measure->kind = kind < MEASURE_CHANGE_TO ? (enum measure_kind)kind : MEASURE_CHANGE_TO;
     if (measure->kind != MEASURE_CHANGE_TO)
-        return read_expr(reader, node, text, NULL, &measure->expr);
+        return read_expr(reader, node, text, nullptr, &measure->expr);
     if (measure->window.until.text)
         return node_fail(reader->load, node_get(map, "until"), "`%s` already says where this ends",
                          node->key);
     return read_trigger(reader, node, &measure->window.until) &&
-           read_expr(reader, node, kind == MEASURE_CHANGE_TO ? "time" : "body.distance", NULL,
+           read_expr(reader, node, kind == MEASURE_CHANGE_TO ? "time" : "body.distance", nullptr,
                      &measure->expr);
 }
 
@@ -98,7 +98,7 @@ static bool read_within(struct scenario_reader *reader, const struct node *node,
 {
     static const char separator[] = " of ";
     struct arena *arena = &reader->load->arena;
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(reader->load, node, &text))
         return false;
     if (check->kind != CHECK_EVENTUALLY)
@@ -111,7 +111,7 @@ static bool read_within(struct scenario_reader *reader, const struct node *node,
         cause.text = with_wheel(arena, of + strlen(separator), wheel);
     }
     return read_ticks(reader->load, &limit, reader->setting->stage->step_s, &check->within_ticks) &&
-           read_trigger(reader, of ? &cause : NULL, &check->cause);
+           read_trigger(reader, of ? &cause : nullptr, &check->cause);
 }
 
 static const char *describe(struct arena *arena, const struct node *map, const char *kind,
@@ -131,7 +131,7 @@ static bool read_check(struct scenario_reader *reader, const struct node *map)
     struct load *load = reader->load;
     struct checks *checks = &reader->scenario->checks;
     const struct node *within = node_get(map, "within");
-    const char *text = NULL, *name = NULL;
+    const char *text = nullptr, *name = nullptr;
     int kind = 0;
     if (!node_expect_keys(load, map, NAMES(CHECK_KEYS, "name", "within", "from", "until")))
         return false;

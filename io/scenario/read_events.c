@@ -42,7 +42,7 @@ static bool read_set(struct scenario_reader *reader, const struct node *node, st
     const double step_s = reader->setting->stage->step_s;
     const struct node *set = node_get(node, "set"), *over = node_get(node, "over"),
                       *lasts = node_get(node, "for");
-    struct action timing = {0};
+    struct action timing = {};
     if (!set && (over || lasts))
         return node_fail(load, over ? over : lasts,
                          "this belongs to a `set`, which the event lacks; a fault has its own `for`");
@@ -62,7 +62,7 @@ static bool read_release(struct scenario_reader *reader, const struct node *node
     struct arena *arena = &reader->load->arena;
     for (size_t i = 0; i < node_count_of_one_or_list(node); i++) {
         const struct node *item = node_one_or_list(node, i);
-        const char *text = NULL;
+        const char *text = nullptr;
         if (!node_text(reader->load, item, &text))
             return false;
         for (const char *const *name = for_each_wheel(arena, text); *name; name++)
@@ -115,7 +115,7 @@ bool name_events(struct scenario_reader *reader, const struct node *list, struct
     *states = STATE_NEW(&reader->scenario->state, struct event_state, count + 1);
     for (size_t i = 0; i < count; i++) {
         const struct node *node = list->items[i];
-        const char *name = NULL;
+        const char *name = nullptr;
         if (!node_expect_keys(
                 reader->load, node,
                 NAMES("name", "at", "when", "delay", "set", "over", "for", "release", "fault")) ||
@@ -159,7 +159,7 @@ bool read_events(struct scenario_reader *reader, const struct node *list, struct
     if (driver_speed) {
         struct event *event = ARENA_APPEND(arena, events->timed, events->timed_count);
         *event = (struct event){.text = "the driver takes up the speed", .state = &states[0]};
-        if (!read_actions(reader, driver_speed, "driver.speed", (struct action){0}, event))
+        if (!read_actions(reader, driver_speed, "driver.speed", (struct action){}, event))
             return false;
     }
     for (size_t i = 0; list && i < list->count; i++) {

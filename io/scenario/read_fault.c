@@ -97,7 +97,7 @@ bool injection_read(struct load *load, const struct node *node, const struct sce
     const char *target = "";
     int kind = FAULT_STUCK;
     struct fault *fault = &injection->fault;
-    *injection = (struct injection){0};
+    *injection = (struct injection){};
     if (!node_expect_keys(load, node, NAMES("target", "kind", "amount", "for", "frames")) ||
         !node_require(load, node, "target") || !node_text(load, node_get(node, "target"), &target))
         return false;

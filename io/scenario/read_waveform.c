@@ -30,13 +30,13 @@ static const double *read_column(struct load *load, const struct node *map, cons
     const char *name = column.usual_name;
     return node_text(load, node_get(map, column.key), &name)
                ? csv_table_si(load, table, name, column.unit, unstated_unit)
-               : NULL;
+               : nullptr;
 }
 
 static bool read_csv(struct load *load, const struct node *map, struct series_column x,
                      struct series_column y, bool x_rises, struct series *series)
 {
-    const char *path = NULL, *unit = NULL;
+    const char *path = nullptr, *unit = nullptr;
     struct csv_table table;
     if (!node_expect_keys(load, map, NAMES("csv", x.key, y.key, "unit")) || !node_require(load, map, "csv") ||
         !node_path(load, node_get(map, "csv"), &path) || !node_text(load, node_get(map, "unit"), &unit) ||
@@ -45,7 +45,7 @@ static bool read_csv(struct load *load, const struct node *map, struct series_co
     /* Logs of ours state no units and are in SI; they are known by the signal's own name as a heading. */
     const bool is_our_log = x_rises && !node_get(map, y.key);
     series->x = read_column(load, map, &table, x, x_rises ? "s" : unit);
-    series->y = series->x ? read_column(load, map, &table, y, !unit && is_our_log ? y.unit : unit) : NULL;
+    series->y = series->x ? read_column(load, map, &table, y, !unit && is_our_log ? y.unit : unit) : nullptr;
     series->count = table.row_count;
     for (size_t i = 1; series->y && x_rises && i < series->count; i++)
         if (series->x[i] <= series->x[i - 1])
@@ -66,7 +66,7 @@ bool read_series(struct load *load, const struct node *node, struct series_colum
 static bool read_table(struct load *load, const struct node *node, const struct signal *input,
                        struct waveform *table)
 {
-    struct series series = {0};
+    struct series series = {};
     if (!read_series(load, node, (struct series_column){"time", "time", "s"},
                      (struct series_column){"column", input->name, input->unit}, true, &series))
         return false;
@@ -82,7 +82,7 @@ static bool read_level(struct scenario_reader *reader, const struct node *node, 
                        int wheel, struct expr *expr)
 {
     struct load *load = reader->load;
-    const char *text = NULL;
+    const char *text = nullptr;
     if (!node_text(load, node, &text))
         return false;
     if (!expr_compile(with_wheel(&load->arena, text, wheel), &reader->scenario->signals, input->enumeration,

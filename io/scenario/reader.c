@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double longest_time_s = 1e9;
+constexpr double longest_time_s = 1e9;
 
 const char *with_wheel(struct arena *arena, const char *text, int wheel)
 {
@@ -44,7 +44,8 @@ bool read_expr(struct scenario_reader *reader, const struct node *node, const ch
                struct expr *expr)
 {
     struct load *load = reader->load;
-    return expr_compile(text, &reader->scenario->signals, NULL, unit, &load->arena, expr, &load->problem) ||
+    return expr_compile(text, &reader->scenario->signals, nullptr, unit, &load->arena, expr,
+                        &load->problem) ||
            node_blame(load, node);
 }
 
@@ -61,7 +62,7 @@ static bool expect_condition(struct scenario_reader *reader, const struct node *
 bool read_condition(struct scenario_reader *reader, const struct node *node, const char *text,
                     struct expr *expr)
 {
-    return read_expr(reader, node, text, NULL, expr) && expect_condition(reader, node, text, expr);
+    return read_expr(reader, node, text, nullptr, expr) && expect_condition(reader, node, text, expr);
 }
 
 bool read_trigger(struct scenario_reader *reader, const struct node *node, struct trigger *trigger)
@@ -69,7 +70,7 @@ bool read_trigger(struct scenario_reader *reader, const struct node *node, struc
     if (!node)
         return true;
     if (!node_text(reader->load, node, &trigger->text) ||
-        !read_expr(reader, node, trigger->text, NULL, &trigger->condition))
+        !read_expr(reader, node, trigger->text, nullptr, &trigger->condition))
         return false;
     trigger->tick = -1;
     if (trigger->condition.is_constant && !trigger->condition.is_condition)

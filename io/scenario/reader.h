@@ -14,7 +14,7 @@ enum { NO_WHEEL = -1 };
 /* `text` with that wheel's name for each `.*.`. */
 const char *with_wheel(struct arena *arena, const char *text, int wheel);
 
-/* As those of node.h, these leave the result alone when the node is NULL. */
+/* As those of node.h, these leave the result alone when the node is nullptr. */
 bool read_ticks(struct load *load, const struct node *node, double step_s, int64_t *ticks);
 bool read_expr(struct scenario_reader *reader, const struct node *node, const char *text, const char *unit,
                struct expr *expr);
@@ -43,7 +43,8 @@ bool read_series(struct load *load, const struct node *node, struct series_colum
 bool read_waveform(struct scenario_reader *reader, const struct node *node, const struct signal *input,
                    int wheel, struct waveform *waveform);
 
-/* `driver_speed` (may be NULL) becomes an event at time 0. Events are named before any expression is read. */
+/* `driver_speed` (may be nullptr) becomes an event at time 0. Events are named before any expression is read.
+ */
 bool name_events(struct scenario_reader *reader, const struct node *list, struct event_state **states);
 bool read_events(struct scenario_reader *reader, const struct node *list, struct event_state *states,
                  const struct node *driver_speed);

@@ -32,9 +32,8 @@ static void add_cell(void *text, size_t length, void *context)
         splitter->filled_count = splitter->cell_count;
 }
 
-static void end_row(int terminator, void *context)
+static void end_row(int, void *context)
 {
-    (void)terminator;
     struct splitter *splitter = context;
     const size_t count = splitter->filled_count;
     if (count)
@@ -57,8 +56,8 @@ static char find_separator(const char *text)
     size_t lines = 0, with_semicolon = 0, with_tab = 0;
     for (size_t length; (length = line_length(text)) > 0; text += length) {
         lines += *text != '\r' && *text != '\n';
-        with_semicolon += memchr(text, ';', length) != NULL;
-        with_tab += memchr(text, '\t', length) != NULL;
+        with_semicolon += memchr(text, ';', length) != nullptr;
+        with_tab += memchr(text, '\t', length) != nullptr;
     }
     return (char)(2 * with_semicolon >= lines ? ';' : 2 * with_tab >= lines ? '\t' : ',');
 }
@@ -145,7 +144,7 @@ struct witness {
 bool csv_decimal_mark(struct load *load, const char *path, const struct csv_cells *cells, size_t first_row,
                       char *mark)
 {
-    struct witness point = {0}, comma = {0}, open = {0};
+    struct witness point = {}, comma = {}, open = {};
     for (const struct csv_row *row = cells->rows + first_row; row < cells->rows + cells->count; row++) {
         for (size_t i = 0; i < row->count; i++) {
             const char *cell = row->cells[i];
@@ -155,7 +154,7 @@ bool csv_decimal_mark(struct load *load, const char *path, const struct csv_cell
             struct witness *witness = as_point && as_comma ? &open
                                       : as_point           ? &point
                                       : as_comma           ? &comma
-                                                           : NULL;
+                                                           : nullptr;
             if (witness && !witness->cell)
                 *witness = (struct witness){cell, row->line};
         }

@@ -67,7 +67,7 @@ static void name_column(struct arena *arena, const char *heading, const char *un
     while (length > 0 && heading[length - 1] == ' ')
         length--;
     column->name = arena_strndup(arena, heading, length);
-    column->unit = inside != bracket ? inside : *unit ? without_brackets(arena, unit) : NULL;
+    column->unit = inside != bracket ? inside : *unit ? without_brackets(arena, unit) : nullptr;
 }
 
 static bool fill_row(struct load *load, const struct csv_row *row, char decimal_mark, struct csv_table *table)
@@ -111,7 +111,7 @@ static bool parse(struct load *load, struct source source, struct csv_table *tab
         return false;
 
     const struct csv_row *above = &cells.rows[first - 1];
-    const struct csv_row *units = first > 1 && is_units_row(arena, above, above - 1) ? above : NULL;
+    const struct csv_row *units = first > 1 && is_units_row(arena, above, above - 1) ? above : nullptr;
     const struct csv_row *header = units ? above - 1 : above;
     *table = (struct csv_table){.path = path,
                                 .bytes = source.bytes,
@@ -164,7 +164,7 @@ const struct csv_column *csv_table_find(const struct csv_table *table, const cha
     for (size_t i = 0; i < table->column_count; i++)
         if (same_name(table->columns[i].name, name))
             return &table->columns[i];
-    return NULL;
+    return nullptr;
 }
 
 static const struct csv_column *require_column(struct load *load, const struct csv_table *table,
@@ -176,7 +176,7 @@ static const struct csv_column *require_column(struct load *load, const struct c
         if (same_name(other->name, name)) {
             problem_set(&load->problem, "%s:%zu: two columns are named \"%s\"; rename one", table->path,
                         table->header_line, name);
-            return NULL;
+            return nullptr;
         }
     }
     if (!column) {
@@ -192,10 +192,10 @@ static const struct csv_column *require_column(struct load *load, const struct c
 
 const char *csv_last_word(const char *name)
 {
-    const char *word = NULL;
+    const char *word = nullptr;
     for (const char *at = name; (at = strpbrk(at, "_ "));)
         word = ++at;
-    return word && *word ? word : NULL;
+    return word && *word ? word : nullptr;
 }
 
 /* The end of a name counts as its unit only if it fits: the `a` of `wheel_a` is no ampere. */
@@ -205,8 +205,9 @@ static const char *unit_in_name(const char *name, const char *si_unit)
     struct unit unit;
     if (word && strcasecmp(word, "mps2") == 0)
         word = "m/s^2";
-    return word && !*unit_scan(word, &unit) && dimension_equal(unit.dimension, dimension_of(si_unit)) ? word
-                                                                                                      : NULL;
+    return word && !*unit_scan(word, &unit) && dimension_equal(unit.dimension, dimension_of(si_unit))
+               ? word
+               : nullptr;
 }
 
 static bool column_unit(struct load *load, const struct csv_column *column, const char *si_unit,
@@ -228,19 +229,19 @@ const double *csv_table_si(struct load *load, const struct csv_table *table, con
                            const char *si_unit, const char *unstated_unit)
 {
     const struct csv_column *column = require_column(load, table, name);
-    struct unit unit = {0};
+    struct unit unit = {};
     if (!column)
-        return NULL;
+        return nullptr;
     if (!column_unit(load, column, si_unit, unstated_unit, &unit)) {
         problem_prefix(&load->problem, "%s:%zu: column \"%s\": ", table->path, table->header_line,
                        column->name);
-        return NULL;
+        return nullptr;
     }
     if (column->first_bad_line) {
         problem_set(&load->problem,
                     "%s:%zu: column \"%s\": expected a number, not \"%.60s\"; mend or remove the row",
                     table->path, column->first_bad_line, column->name, column->first_bad_cell);
-        return NULL;
+        return nullptr;
     }
     double *values = ARENA_NEW(&load->arena, double, table->row_count);
     for (size_t i = 0; i < table->row_count; i++) {
@@ -248,7 +249,7 @@ const double *csv_table_si(struct load *load, const struct csv_table *table, con
         if (isinf(values[i])) {
             problem_set(&load->problem, "%s:%zu: column \"%s\": %g is too large; mend or remove the row",
                         table->path, table->lines[i], column->name, column->values[i]);
-            return NULL;
+            return nullptr;
         }
     }
     return values;

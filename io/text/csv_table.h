@@ -7,7 +7,7 @@
 
 struct csv_column {
     const char *name;
-    const char *unit; /* as written; NULL if the file states none */
+    const char *unit; /* as written; nullptr if the file states none */
     double *values;   /* as written; NaN for a cell that is empty or no number */
     const char *first_bad_cell;
     size_t first_bad_line; /* 0 if every cell is a number */
@@ -25,14 +25,14 @@ struct csv_table {
 /* A file is parsed once for each `load`. The caller may change `columns`, but not their values. */
 bool csv_table_load(struct load *load, const char *path, struct csv_table *table);
 
-/* By name, in any letter case; NULL if there is none. */
+/* By name, in any letter case; nullptr if there is none. */
 const struct csv_column *csv_table_find(const struct csv_table *table, const char *name);
 
-/* Where a name may state its unit: the `mm` of `left_mm` or `Left mm`. NULL for a name of one word. */
+/* Where a name may state its unit: the `mm` of `left_mm` or `Left mm`. nullptr for a name of one word. */
 const char *csv_last_word(const char *name);
 
-/* A column's values in SI, or NULL with a problem. Its unit is the one that the file states, else the one
- * that ends its name (`fz_n`, `alpha_deg`, `vx_kph`), else `unstated_unit`; with none of them (NULL), only a
- * plain number passes. The unit must be convertible to `si_unit`, and every cell a number. */
+/* A column's values in SI, or nullptr with a problem. Its unit is the one that the file states, else the one
+ * that ends its name (`fz_n`, `alpha_deg`, `vx_kph`), else `unstated_unit`; with none of them (nullptr), only
+ * a plain number passes. The unit must be convertible to `si_unit`, and every cell a number. */
 const double *csv_table_si(struct load *load, const struct csv_table *table, const char *name,
                            const char *si_unit, const char *unstated_unit);

@@ -8,7 +8,7 @@
 json_t *json_text(const char *text)
 {
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    char *plain = string ? nullptr : strdup(text);
     for (char *letter = plain; letter && *letter; letter++)
         *letter = (char)((unsigned char)*letter < 0x80 ? *letter : '?');
     string = plain ? json_string(plain) : string;

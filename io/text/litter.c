@@ -59,7 +59,7 @@ void litter_delete_on_signals(void)
     const struct sigaction action = {.sa_handler = delete_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-            sigaction(numbers[i], &action, NULL);
+        if (sigaction(numbers[i], nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &action, nullptr);
     }
 }

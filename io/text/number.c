@@ -3,7 +3,6 @@
 #include "io/text/number.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 typedef unsigned __int128 uint128;
@@ -27,7 +26,7 @@ static uint128 leading_bits_rounded_up(const uint64_t limbs[LIMBS])
 }
 
 /* Powers of five have the same leading bits as powers of ten. */
-__attribute__((constructor)) static void compute_powers(void)
+[[gnu::constructor]] static void compute_powers(void)
 {
     uint64_t product[LIMBS] = {[2] = 1};
     for (int power = 0; power <= POWER_MAX; power++) {
@@ -94,7 +93,7 @@ static struct decimal shortest_decimal(uint64_t bits)
  * once. */
 static inline uint64_t eight_digits(uint32_t value)
 {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "text is stored from the lowest byte");
+    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "text is stored from the lowest byte");
     const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007FU;
     const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
@@ -168,6 +167,7 @@ static char *write_decimal(char *to, struct decimal decimal)
     to[1] = '.';
     memcpy(to + 2, digits + 1, 16);
     to += count > 1 ? count + 1 : 1;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a double has at most 17 digits
     *to++ = 'e';
     return number_write_signed(to, point - 1);
 }
@@ -192,6 +192,7 @@ char *number_write(char *to, double value)
 struct number_text number_text(double value)
 {
     struct number_text result;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): as above
     *number_write(result.text, value) = '\0';
     return result;
 }

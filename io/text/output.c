@@ -35,17 +35,17 @@ static bool is_input(struct load *load, const char *also_input, const struct sta
 /* Beside the file that a link points to, so that the rename keeps the link and stays on one file system. */
 static FILE *open_temporary(struct load *load, const struct stat *older, struct output *output)
 {
-    char *resolved = older ? realpath(output->path, NULL) : NULL;
+    char *resolved = older ? realpath(output->path, nullptr) : nullptr;
     if (resolved)
         output->path = arena_printf(&load->arena, "%s", resolved);
     free(resolved);
     if (older && access(output->path, W_OK) != 0)
-        return NULL;
+        return nullptr;
 
     /* One name for each process, so that a second output to the same file finds it taken. The time tells it
      * from what a killed process of the same id has left. */
     static _Atomic time_t first_use;
-    atomic_compare_exchange_strong(&first_use, &(time_t){0}, time(NULL));
+    atomic_compare_exchange_strong(&first_use, &(time_t){}, time(nullptr));
     const char *path = arena_printf(&load->arena, "%s.%d-%ld.part", output->path, getpid(), (long)first_use);
     FILE *file = fopen(path, "w+xe");
     if (file) {
@@ -70,7 +70,8 @@ bool output_open(struct load *load, const char *path, const char *also_input, st
         return problem_set(&load->problem,
                            "%s is an input of this command; choose another name for the output", path);
     else
-        output->file = open_temporary(load, exists ? &older : NULL, output);
+        output->file = open_temporary(load, exists ? &older : nullptr, output);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Errno): stdout is never null
     if (!output->file && errno == EEXIST)
         return problem_set(&load->problem, "%s is named for two outputs; give each its own file", path);
     return output->file ||
@@ -82,7 +83,7 @@ bool output_open(struct load *load, const char *path, const char *also_input, st
 static bool close_file(struct output *output)
 {
     FILE *file = output->file;
-    output->file = NULL;
+    output->file = nullptr;
     const bool written = fflush(file) == 0 && !ferror(file);
     return (file == stdout || fclose(file) == 0) && written;
 }
@@ -91,7 +92,7 @@ static void forget_temporary(struct output *output)
 {
     if (output->temporary_path)
         litter_forget(output->temporary_path);
-    output->temporary_path = NULL;
+    output->temporary_path = nullptr;
 }
 
 bool output_commit(struct output *output, struct problem *problem)

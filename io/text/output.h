@@ -9,10 +9,10 @@ struct output {
     FILE *file;
     const char *path;
     const char
-        *temporary_path; /* for libraries that open files by name; NULL for standard output or a device */
+        *temporary_path; /* for libraries that open files by name; nullptr for standard output or a device */
 };
 
-/* "-" is standard output. Refuses a path that is one of load->sources or `also_input` (may be NULL),
+/* "-" is standard output. Refuses a path that is one of load->sources or `also_input` (may be nullptr),
  * or that another output of this process has open. */
 bool output_open(struct load *load, const char *path, const char *also_input, struct output *output);
 

@@ -14,7 +14,7 @@ struct shown_unit unit_written_in(const char *quantity)
     struct problem ignored;
     rest += strspn(rest, " \t");
     return has_number && unit_parse(rest, &unit, &ignored) ? (struct shown_unit){rest, unit.to_si}
-                                                           : (struct shown_unit){0};
+                                                           : (struct shown_unit){};
 }
 
 const char *quantity_text(struct arena *arena, double si, struct shown_unit unit)

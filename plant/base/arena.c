@@ -1,6 +1,7 @@
 #include "plant/base/arena.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void add_block(struct arena *arena, size_t least_bytes)
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+    if (ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 2)
         abort();
     if (arena->size_bytes - arena->used_bytes < bytes + LARGEST_ALIGNMENT + GUARD_BYTES)
         add_block(arena, bytes + LARGEST_ALIGNMENT + GUARD_BYTES);
@@ -70,7 +71,7 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
     va_end(arguments);
 
     char *text = arena_alloc(arena, size, 1);
@@ -94,5 +95,5 @@ void arena_free(struct arena *arena)
         next = block->next;
         free(block);
     }
-    *arena = (struct arena){0};
+    *arena = (struct arena){};
 }

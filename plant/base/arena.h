@@ -1,4 +1,4 @@
-/* Load-time memory with one lifetime. Not for a tick. Start with `struct arena arena = {0}`. */
+/* Load-time memory with one lifetime. Not for a tick. Start with `struct arena arena = {}`. */
 #pragma once
 
 #include "plant/base/problem.h"
@@ -12,15 +12,13 @@ struct arena {
 };
 
 /* Zeroed, touched, and aligned for any type of that size (`lanes` too). Aborts when memory runs out. */
-void *arena_alloc(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
-char *arena_strndup(struct arena *arena, const char *text, size_t length) __attribute__((returns_nonnull));
-char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2)
-    __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *arena_alloc(struct arena *arena, size_t count, size_t size);
+[[gnu::returns_nonnull]] char *arena_strndup(struct arena *arena, const char *text, size_t length);
+[[gnu::returns_nonnull]] char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void arena_free(struct arena *arena);
 
 /* Makes room for one more item in an array that only this function has allocated. */
-void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
-    __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 

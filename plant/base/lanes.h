@@ -6,14 +6,13 @@
  * value only to inline functions: the two builds pass it differently. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum wheel { WHEEL_FL, WHEEL_FR, WHEEL_RL, WHEEL_RR, WHEEL_COUNT };
 extern const char *const wheel_names[WHEEL_COUNT];
 
 typedef double lanes __attribute__((vector_size(32), aligned(32)));
-typedef __typeof__((lanes){0} < (lanes){0}) lanes_mask; /* what a comparison gives */
+typedef typeof((lanes){} < (lanes){}) lanes_mask; /* what a comparison gives */
 
 #define LANES_INLINE static inline __attribute__((always_inline))
 
@@ -57,7 +56,7 @@ LANES_INLINE double lanes_sum(lanes v)
 #else
 /* Where registers hold two values, GCC splits arithmetic by axle, but compares wheel by wheel. */
 typedef double lanes_axle __attribute__((vector_size(16)));
-typedef __typeof__((lanes_axle){0} < (lanes_axle){0}) lanes_axle_mask;
+typedef typeof((lanes_axle){} < (lanes_axle){}) lanes_axle_mask;
 union lanes_axles {
     lanes all;
     lanes_mask mask;
@@ -65,7 +64,7 @@ union lanes_axles {
     lanes_axle_mask axle_mask[2];
 };
 /* Subtracting 0 spreads a scalar over the lanes, and costs nothing. */
-#define LANES_AXLE(v, index) ((union lanes_axles){.all = (v) - (lanes){0}}.axle[index])
+#define LANES_AXLE(v, index) ((union lanes_axles){.all = (v) - (lanes){}}.axle[index])
 
 /* `a < b` and the like, for the code of a step. Either side may be a scalar. */
 #define LANES_TEST(a, relation, b) \

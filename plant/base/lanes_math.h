@@ -10,11 +10,11 @@
 typedef uint64_t lanes_bits __attribute__((vector_size(32), aligned(32)));
 
 /* Added to a small number, this rounds it to an integer that then stands in the lowest bits. */
-#define LANES_ROUNDER 0x1.8p52
+constexpr double LANES_ROUNDER = 0x1.8p52;
 /* Constants in two parts, of which the first times a modest integer is exact. */
-#define LANES_PI_HIGH 0x1.921fb544p1
-#define LANES_PI_LOW 0x1.0b4611a626331p-33
-#define LANES_LN2_HIGH 0x1.62e42feep-1
+constexpr double LANES_PI_HIGH = 0x1.921fb544p1;
+constexpr double LANES_PI_LOW = 0x1.0b4611a626331p-33;
+constexpr double LANES_LN2_HIGH = 0x1.62e42feep-1;
 #define LANES_LN2_LOW 0x1.a39ef35793c76p-33
 
 /* `v` with its sign changed where `sign` is negative. */

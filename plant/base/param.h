@@ -9,7 +9,7 @@
  *
  * After its member and key, and before its meaning, each kind of row takes:
  *     NUMBER  unit, default, min, max    a double in SI; the unit is SI too, or "%" for a ratio that needs
- * one CHOICE  names, default             an int index into a NULL-terminated array of names FLAG    default
+ * one CHOICE  names, default             an int index into a nullptr-terminated array of names FLAG default
  * a bool CURVE   x unit, y unit             struct param_curve; in YAML one value, or [[x, y], ...] SERIES
  * unit                       struct param_series; in YAML a list GROUP   struct tag, need           a nested
  * struct, whose `given` says whether the file has it CUSTOM  struct tag, need           a GROUP that the
@@ -21,7 +21,6 @@
 #include "plant/base/problem.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #define PARAM_REQUIRED NAN /* as a default, or as a group's need */
@@ -75,7 +74,7 @@ void params_default(const struct param_table *table, void *params);
 typedef bool param_visitor(void *context, const char *path, const struct param *row, void *member);
 bool params_visit(const struct param_table *table, void *params, param_visitor *visit, void *context);
 
-/* The member at a dotted path, and its row; NULL if there is none. */
+/* The member at a dotted path, and its row; nullptr if there is none. */
 void *params_find(const struct param_table *table, void *params, const char *path, const struct param **row);
 
 /* Checks every number against its limits, for callers that set members directly. */

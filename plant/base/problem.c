@@ -7,8 +7,8 @@
 
 enum { LONGEST_COMPARED_NAME = 127 };
 
-__attribute__((format(printf, 3, 0))) static void write_from(struct problem *problem, size_t start,
-                                                             const char *format, va_list arguments)
+[[gnu::format(printf, 3, 0)]] static void write_from(struct problem *problem, size_t start,
+                                                     const char *format, va_list arguments)
 {
     vsnprintf(problem->text + start, sizeof problem->text - start, format, arguments);
 }

@@ -1,7 +1,6 @@
 /* Why something could not be loaded or done, in words for the user: place, cause and remedy. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -21,7 +20,7 @@ bool problem_append(struct problem *problem, const char *format, ...) PRINTF_LIK
 /* Finds the known name nearest to a misspelt one: set `wanted`, offer each candidate, then suggest. */
 struct nearest_name {
     const char *wanted;
-    const char *best; /* NULL while nothing is near enough */
+    const char *best; /* nullptr while nothing is near enough */
     size_t distance;
 };
 

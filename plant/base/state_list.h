@@ -10,7 +10,7 @@ struct state_list {
     struct state_block {
         void *bytes;
         size_t size;
-    } * blocks;
+    } *blocks;
     size_t count;
     size_t total_bytes;
     /* Optional: a block of another list to carve from, so that its snapshots hold this list too. It was
@@ -19,7 +19,7 @@ struct state_list {
 };
 
 /* Zeroed and aligned as by arena_alloc, unless it comes from the pool. */
-void *state_alloc(struct state_list *list, size_t count, size_t size) __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *state_alloc(struct state_list *list, size_t count, size_t size);
 #define STATE_NEW(list, type, count) ((type *)state_alloc(list, count, sizeof(type)))
 
 /* Makes the blocks of `other` part of this list too. */

@@ -6,13 +6,19 @@
 
 #include <math.h>
 
-static const double glance_period_s = 0.01;
-static const double speed_gain_ps = 2, speed_integral_gain_ps2 = 1;
-static const double full_throttle_mps2 = 3, full_pedal_mps2 = 10;
-static const double steering_lead_s = 0.15; /* about a car's lag from steering to path curvature */
-static const double yaw_damping = 0.8, yaw_integral_gain_ps = 1.5, largest_trim_rad = 0.15;
-static const double fastest_steering_radps = 1000 * RAD_PER_DEG, largest_road_wheel_rad = 0.6;
-static const double shortest_preview_m = 4, walking_pace_mps = 1;
+constexpr double glance_period_s = 0.01;
+constexpr double speed_gain_ps = 2;
+constexpr double speed_integral_gain_ps2 = 1;
+constexpr double full_throttle_mps2 = 3;
+constexpr double full_pedal_mps2 = 10;
+constexpr double steering_lead_s = 0.15; /* about a car's lag from steering to path curvature */
+constexpr double yaw_damping = 0.8;
+constexpr double yaw_integral_gain_ps = 1.5;
+constexpr double largest_trim_rad = 0.15;
+constexpr double fastest_steering_radps = 1000 * RAD_PER_DEG;
+constexpr double largest_road_wheel_rad = 0.6;
+constexpr double shortest_preview_m = 4;
+constexpr double walking_pace_mps = 1;
 
 static double clamp(double value, double low, double high)
 {
@@ -22,7 +28,7 @@ static double clamp(double value, double low, double high)
 static struct signal_list pedal_or_torques(struct signal_table *signals, const char *pedal,
                                            const char *torque)
 {
-    struct signal_list list = {0};
+    struct signal_list list = {};
     if (signal_find(signals, pedal))
         *ARENA_APPEND(signals->arena, list.items, list.count) = signal_find(signals, pedal);
     else

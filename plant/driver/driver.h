@@ -28,7 +28,7 @@ struct driver {
         double last_target_mps, speed_integral_mps2, steering_integral_rad, steering_step_rad;
         int64_t ticks_to_glance;
         int32_t overrides[DRIVER_CONTROL_COUNT]; /* how many of a control's inputs events hold */
-    } * state;
+    } *state;
 };
 
 /* Adds the signals `driver.*`. */

@@ -4,7 +4,7 @@
 #include "plant/base/state_list.h"
 #include "plant/signal/table.h"
 
-#define LEAD_SENSOR_REACH_M 250.0
+constexpr double LEAD_SENSOR_REACH_M = 250.0;
 
 struct lead_start {
     bool present;
@@ -16,7 +16,7 @@ struct lead {
     struct lead_state {
         double speed_mps, range_m;
         double sensed, sensed_range_m, sensed_rate_mps;
-    } * state;
+    } *state;
 };
 
 /* Adds the signals `lead.*` and the sensor's. */

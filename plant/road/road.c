@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const road_side_names[] = {"both", "left", "right", NULL};
-const char *const roughness_class_names[] = {"A", "B", "C", "D", "E", "F", "G", "H", NULL};
+const char *const road_side_names[] = {"both", "left", "right", nullptr};
+const char *const roughness_class_names[] = {"A", "B", "C", "D", "E", "F", "G", "H", nullptr};
 
 PARAM_TABLE(friction_params, FRICTION_PARAMS);
 PARAM_TABLE(patch_params, PATCH_PARAMS);

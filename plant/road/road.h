@@ -9,8 +9,8 @@ enum road_side { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT };
 extern const char *const road_side_names[], *const roughness_class_names[];
 
 enum { ROAD_MOST_PATCHES = 32, ROAD_MOST_BUMPS = 32 };
-#define ROAD_FAR_M 1e9
-#define ROUGHNESS_CELL_M 0.05
+constexpr double ROAD_FAR_M = 1e9;
+constexpr double ROUGHNESS_CELL_M = 0.05;
 
 /* clang-format off */
 #define FRICTION_PARAMS(P, T) \

@@ -126,5 +126,5 @@ const char *check_missing_trigger(const struct checks *checks, const struct chec
                 return measure->window.from.text;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -30,7 +30,7 @@ struct measure {
         double value; /* the signal `measure.NAME`; NaN while there is none */
         double total;
         int64_t phase, samples;
-    } * state;
+    } *state;
 };
 
 enum check_kind { CHECK_ALWAYS, CHECK_NEVER, CHECK_FINALLY, CHECK_EVENTUALLY };
@@ -48,7 +48,7 @@ struct check {
         int64_t phase, failed, failed_tick;
         int64_t caused, cause_holds, awaiting, caused_tick, longest_wait_ticks;
         double witnesses[CHECK_WITNESSES]; /* the first signals that the condition reads, when it failed */
-    } * state;
+    } *state;
 };
 
 struct checks {
@@ -65,5 +65,5 @@ void checks_judge(const struct checks *checks, int64_t tick, bool is_last_tick);
 /* For a scenario that was stopped after `tick` without having known it for its last. */
 void checks_conclude(const struct checks *checks, int64_t tick);
 
-/* The text of a trigger that the check needed and that never came, or NULL. After the last tick. */
+/* The text of a trigger that the check needed and that never came, or nullptr. After the last tick. */
 const char *check_missing_trigger(const struct checks *checks, const struct check *check);

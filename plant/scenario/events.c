@@ -106,7 +106,7 @@ static void clear_faults(const struct event *events, size_t count)
 {
     for (const struct event *event = events; event < events + count; event++)
         for (size_t i = 0; i < event->injection_count && event->state->fired != 0; i++)
-            fault_arm(event->injections[i].slot, &(struct fault){0}, 0);
+            fault_arm(event->injections[i].slot, &(struct fault){}, 0);
 }
 
 void events_clear_faults(const struct events *events)

@@ -23,7 +23,7 @@ struct event {
     struct event_state {
         double fired; /* the signal `event.NAME` */
         int64_t triggered, due_tick;
-    } * state;
+    } *state;
 };
 
 struct events {
@@ -38,10 +38,10 @@ struct events {
         uint64_t action_number; /* from 1, while one moves the input */
         int64_t start_tick, held;
         double before, level;
-    } * channels;
+    } *channels;
     struct events_state {
         uint64_t timed_fired, conditional_fired, moving_channels;
-    } * state;
+    } *state;
 };
 
 /* `tick` counts from the scenario's start and `run_tick` from the run's. */

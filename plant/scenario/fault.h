@@ -1,7 +1,6 @@
 /* An injected fault, as an event or `vplant ctl fault` describes it. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum fault_kind {

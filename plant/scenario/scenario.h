@@ -21,7 +21,7 @@ struct scenario {
     struct scenario_clock {
         double time_s;
         int64_t tick;
-    } * clock;
+    } *clock;
 };
 
 /* The tick's thread only. */

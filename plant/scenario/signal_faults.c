@@ -22,7 +22,7 @@ struct fault_slot *signal_faults_slot(const struct signal_faults *faults, const 
     for (size_t i = 0; i < faults->targets.count; i++)
         if (faults->targets.items[i] == signal)
             return &faults->faults[i].slot;
-    return NULL;
+    return nullptr;
 }
 
 static void lift(const struct signal *target, struct signal_fault *fault)
@@ -58,6 +58,6 @@ void signal_faults_clear(const struct signal_faults *faults)
 {
     for (size_t i = 0; i < faults->targets.count; i++) {
         lift(faults->targets.items[i], &faults->faults[i]);
-        faults->faults[i] = (struct signal_fault){0};
+        faults->faults[i] = (struct signal_fault){};
     }
 }

@@ -11,7 +11,7 @@ struct signal_faults {
         struct fault_slot slot;
         double healthy_value;
         int64_t applied;
-    } * faults;
+    } *faults;
     int64_t *awake; /* 0 while no slot is armed, so that a tick can skip them all */
 };
 
@@ -19,7 +19,7 @@ void signal_faults_bind(struct signal_faults *faults, const struct signal_table 
                         struct state_list *state);
 bool signal_is_actuator_fault(const struct signal *signal);
 
-/* NULL if the signal takes no fault. After arming a slot, set *awake. */
+/* nullptr if the signal takes no fault. After arming a slot, set *awake. */
 struct fault_slot *signal_faults_slot(const struct signal_faults *faults, const struct signal *signal);
 
 /* Around each step: sensors get their healthy values back before it, and their faults after it. */

@@ -19,7 +19,7 @@ struct stage {
 
 /* A moment in a scenario: a time, or the first tick at which a condition holds. */
 struct trigger {
-    const char *text; /* NULL if there is none */
+    const char *text; /* nullptr if there is none */
     int64_t tick;     /* negative for a condition */
     struct expr condition;
 };

@@ -17,10 +17,8 @@ struct channel {
 };
 
 #define CHANNEL(name) \
-    { \
-        "sensors." #name ".latency", params->name.bias, params->name.noise, params->name.resolution, \
-            params->name.latency_s \
-    }
+    {"sensors." #name ".latency", params->name.bias, params->name.noise, params->name.resolution, \
+     params->name.latency_s}
 
 static bool derive_channel(const struct channel *channel, double step_s, int lane, struct sensor_flaws *flaws,
                            struct problem *problem)

@@ -60,7 +60,7 @@ static bool expected(struct parser *parser, const char *what)
 
 static bool is_plain(const struct term *term)
 {
-    return dimension_equal(term->dimension, (struct dimension){0});
+    return dimension_equal(term->dimension, (struct dimension){});
 }
 
 /* Gives `a` the dimension that the two have in common. */
@@ -105,7 +105,7 @@ static bool emit(struct parser *parser, enum expr_operator kind, const struct te
         return isfinite(*op.result) || problem_set(parser->problem, "a constant part is not a finite number");
     }
     /* `abs(x) < limit` is the commonest check, and it runs every tick. */
-    struct expr_op *last = expr->op_count ? &expr->ops[expr->op_count - 1] : NULL;
+    struct expr_op *last = expr->op_count ? &expr->ops[expr->op_count - 1] : nullptr;
     if (kind == OP_LESS && last && last->kind == OP_ABS && last->result == op.a && operands[1].is_constant) {
         *last = (struct expr_op){OP_ABS_LESS, last->a, op.b, op.b, op.result};
         return true;
@@ -179,7 +179,7 @@ static bool type_call(struct parser *parser, const struct function *function, co
         if (!agree(parser, result, arguments[i]))
             return false;
     if (function->kind == OP_SIGN)
-        *result = (struct term){0};
+        *result = (struct term){};
     if (function->kind == OP_IF || function->kind == OP_FLOOR || function->kind == OP_ROUND)
         return need_plain(parser, &arguments[0], function->name);
     return function->kind != OP_SQRT || halve_dimension(parser, result);
@@ -187,7 +187,7 @@ static bool type_call(struct parser *parser, const struct function *function, co
 
 static bool parse_call(struct parser *parser, const char *name, struct term *term)
 {
-    const struct function *function = NULL;
+    const struct function *function = nullptr;
     struct nearest_name nearest = {.wanted = name};
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         nearest_name_offer(&nearest, functions[i].name);
@@ -199,7 +199,7 @@ static bool parse_call(struct parser *parser, const char *name, struct term *ter
         problem_suggest(parser->problem, &nearest);
         return false;
     }
-    struct term arguments[MOST_ARGUMENTS] = {0};
+    struct term arguments[MOST_ARGUMENTS] = {};
     for (size_t i = 0; i < function->argument_count; i++) {
         if (!parse_or(parser, &arguments[i]))
             return false;
@@ -219,7 +219,7 @@ static bool resolve_name(struct parser *parser, const char *name, struct term *t
     if (!signal)
         signal = signal_find(parser->enumeration, name);
     if (!signal && (strcmp(name, "true") == 0 || strcmp(name, "false") == 0)) {
-        *term = constant(parser, *name == 't', (struct dimension){0});
+        *term = constant(parser, *name == 't', (struct dimension){});
         term->is_condition = true;
         return true;
     }
@@ -269,7 +269,7 @@ static bool parse_product(struct parser *parser, struct term *term)
     if (!parse_signed(parser, term))
         return false;
     for (bool divides; (divides = take(parser, "/")) || take(parser, "*");) {
-        struct term factor = {0};
+        struct term factor = {};
         if (!parse_signed(parser, &factor))
             return false;
         term->angle_is_loose =
@@ -292,7 +292,7 @@ static bool parse_sum(struct parser *parser, struct term *term)
     if (!parse_product(parser, term))
         return false;
     for (bool subtracts; (subtracts = take(parser, "-")) || take(parser, "+");) {
-        struct term addend = {0};
+        struct term addend = {};
         if (!parse_product(parser, &addend) || !agree(parser, term, addend) ||
             !emit_binary(parser, subtracts ? OP_SUBTRACT : OP_ADD, *term, addend, term))
             return false;
@@ -315,8 +315,8 @@ static bool parse_comparison(struct parser *parser, struct term *term)
          comparison++) {
         if (!take(parser, comparison->token))
             continue;
-        struct term left = *term, right = {0};
-        *term = (struct term){0};
+        struct term left = *term, right = {};
+        *term = (struct term){};
         return parse_sum(parser, &right) && agree(parser, &left, right) &&
                emit_binary(parser, comparison->kind, comparison->swapped ? right : left,
                            comparison->swapped ? left : right, term);
@@ -337,7 +337,7 @@ static bool parse_chain(struct parser *parser, const char *word, enum expr_opera
     if (!parse_operand(parser, term))
         return false;
     while (take(parser, word)) {
-        struct term right = {0};
+        struct term right = {};
         if (!parse_operand(parser, &right) || !need_plain(parser, term, word) ||
             !need_plain(parser, &right, word) || !emit_binary(parser, kind, *term, right, term))
             return false;
@@ -380,8 +380,8 @@ bool expr_compile(const char *text, const struct signal_table *signals,
                             .arena = arena,
                             .expr = expr,
                             .problem = problem};
-    struct term term = {0};
-    *expr = (struct expr){0};
+    struct term term = {};
+    *expr = (struct expr){};
     if (!parse_or(&parser, &term))
         return false;
     skip_space(&parser);

@@ -15,8 +15,8 @@ struct expr {
     struct signal_list reads; /* in order of first mention */
 };
 
-/* `expected_unit` is the unit that the result must be convertible to, or NULL for any. `enumeration`
- * (may be NULL) holds further constant names, as when the result goes to a signal with a value table.
+/* `expected_unit` is the unit that the result must be convertible to, or nullptr for any. `enumeration`
+ * (may be nullptr) holds further constant names, as when the result goes to a signal with a value table.
  * Names with odd characters go in single quotes. */
 bool expr_compile(const char *text, const struct signal_table *signals,
                   const struct signal_table *enumeration, const char *expected_unit, struct arena *arena,

@@ -2,6 +2,7 @@
 #include "plant/signal/expr_op.h"
 
 #include <math.h>
+#include <stddef.h>
 
 /* floor, round and sqrt are exact, so libm gives the same bits everywhere. */
 static inline double apply(const struct expr_op *op)
@@ -57,7 +58,7 @@ static inline double apply(const struct expr_op *op)
     case OP_IF:
         return a != 0 ? b : *op->c;
     }
-    __builtin_unreachable();
+    unreachable();
 }
 
 void expr_run(const struct expr *expr)

@@ -36,11 +36,11 @@ struct signal *signal_add(struct signal_table *table, struct signal signal)
 struct signal *signal_find(const struct signal_table *table, const char *name)
 {
     for (; table; table = table->parent) {
-        struct signal *signal = table->count ? *bucket_of(table, name) : NULL;
+        struct signal *signal = table->count ? *bucket_of(table, name) : nullptr;
         if (signal)
             return signal;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct signal *signal_require(const struct signal_table *table, const char *name, struct problem *problem)
@@ -58,7 +58,7 @@ struct signal *signal_require(const struct signal_table *table, const char *name
     problem_suggest(problem, &nearest);
     if (!nearest.best)
         problem_append(problem, "; %s", hint);
-    return NULL;
+    return nullptr;
 }
 
 static size_t index_in(struct signal_list list, const struct signal *signal)
@@ -85,7 +85,7 @@ size_t signal_list_include(struct signal_list *list, struct arena *arena, struct
 /* Only `*` is special, and it matches any run of characters. */
 static bool name_matches(const char *name, const char *pattern)
 {
-    const char *after_star = NULL, *retry = name;
+    const char *after_star = nullptr, *retry = name;
     while (*name) {
         if (*pattern == '*') {
             after_star = ++pattern;
@@ -107,7 +107,7 @@ static bool mark_matches(const struct signal_table *table, const char *pattern, 
 {
     const bool is_all = strcmp(pattern, "all") == 0, is_main = strcmp(pattern, "main") == 0;
     const struct signal *named =
-        is_all || is_main || strchr(pattern, '*') ? NULL : signal_find(table, pattern);
+        is_all || is_main || strchr(pattern, '*') ? nullptr : signal_find(table, pattern);
     bool any = false;
     for (size_t i = 0; i < table->count; i++) {
         const struct signal *signal = table->signals[i];
@@ -135,7 +135,7 @@ bool signal_select(const struct signal_table *table, const char *patterns, struc
             return false;
         patterns += strlen(pattern);
     }
-    *selected = (struct signal_list){0};
+    *selected = (struct signal_list){};
     for (size_t i = 0; i < table->count; i++)
         if (chosen[i])
             *ARENA_APPEND(arena, selected->items, selected->count) = table->signals[i];

@@ -4,8 +4,6 @@
 
 #include "plant/base/arena.h"
 
-#include <stdbool.h>
-
 enum signal_flag {
     SIGNAL_INPUT = 1 << 0,      /* CAN, events and ctl may write it, between min and max */
     SIGNAL_SENSOR = 1 << 1,     /* rewritten by every step and read by none, so a fault may alter it */
@@ -22,7 +20,7 @@ struct signal {
     unsigned flags;
     double min, max;
     const char *can_owner;            /* for an input that CAN commands: "chassis.BrakeRequest" */
-    struct signal_table *enumeration; /* SIGNAL_CONSTANT names for its values, or NULL */
+    struct signal_table *enumeration; /* SIGNAL_CONSTANT names for its values, or nullptr */
     double start_value;               /* of an input; the run fills it in */
 };
 
@@ -47,7 +45,7 @@ struct signal_table {
 /* Copies the struct, but not its strings. The result never moves. */
 struct signal *signal_add(struct signal_table *table, struct signal signal);
 
-/* NULL if there is none. O(1). */
+/* nullptr if there is none. O(1). */
 struct signal *signal_find(const struct signal_table *table, const char *name);
 
 /* As signal_find, but explains a miss and suggests the nearest name. */

@@ -136,8 +136,8 @@ static size_t prefix_length(const char *text, const char *const *prefixes)
     return 0;
 }
 
-static const char *const squares[] = {"²", "\xB2", NULL}, *const cubes[] = {"³", "\xB3", NULL};
-static const char *const products[] = {"*", "·", NULL};
+static const char *const squares[] = {"²", "\xB2", nullptr}, *const cubes[] = {"³", "\xB3", nullptr};
+static const char *const products[] = {"*", "·", nullptr};
 
 static const char *scan_power(const char *text, int *power)
 {
@@ -167,7 +167,7 @@ static bool multiply(struct unit *product, struct unit factor, int power)
 
 static const char *scan_product(const char *text, int depth, struct unit *unit);
 
-/* One name or bracket with its power, multiplied into `unit`. NULL if there is none. */
+/* One name or bracket with its power, multiplied into `unit`. nullptr if there is none. */
 static const char *scan_factor(const char *text, int sign, int depth, struct unit *unit)
 {
     struct unit factor = plain_number;
@@ -175,20 +175,20 @@ static const char *scan_factor(const char *text, int sign, int depth, struct uni
     if (*text == '(' && depth < DEEPEST_BRACKET) {
         end = scan_product(text + 1, depth + 1, &factor);
         if (end == text + 1 || *end++ != ')')
-            return NULL;
+            return nullptr;
     } else {
         while ((isalpha((unsigned char)*end) || *end == '%' || (unsigned char)*end >= 0x80) &&
                !prefix_length(end, squares) && !prefix_length(end, cubes) && !prefix_length(end, products))
             end += (unsigned char)*end == 0xC2 && end[1] ? 2 : 1;
         if (!find_unit(text, (size_t)(end - text), &factor))
-            return NULL;
+            return nullptr;
     }
     int power;
     end = scan_power(end, &power);
     const bool name_goes_on = *end == '_' || *end == '(' || isalnum((unsigned char)*end) || *end == '.';
     struct unit product = *unit;
     if (name_goes_on || !multiply(&product, factor, sign * power))
-        return NULL;
+        return nullptr;
     *unit = product;
     return end;
 }
@@ -204,7 +204,7 @@ static const char *scan_product(const char *text, int depth, struct unit *unit)
     for (;;) {
         const size_t operator_length = *end == '/' ? 1 : prefix_length(end, products);
         const char *next =
-            operator_length ? scan_factor(end + operator_length, *end == '/' ? -1 : 1, depth, unit) : NULL;
+            operator_length ? scan_factor(end + operator_length, *end == '/' ? -1 : 1, depth, unit) : nullptr;
         if (!next)
             return end;
         end = next;

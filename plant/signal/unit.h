@@ -5,9 +5,9 @@
 
 #include <stdint.h>
 
-#define GRAVITY_MPS2 9.80665
-#define PI 3.14159265358979323846
-#define RAD_PER_DEG (PI / 180)
+constexpr double GRAVITY_MPS2 = 9.80665;
+constexpr double PI = 3.14159265358979323846;
+constexpr double RAD_PER_DEG = PI / 180;
 
 /* Angle is a dimension here, so that a bare number never passes for one. */
 enum base_unit {

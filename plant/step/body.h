@@ -3,7 +3,7 @@
 
 #include "plant/step/step.h"
 
-#define SIDESLIP_LEAST_SPEED_MPS 0.5
+constexpr double SIDESLIP_LEAST_SPEED_MPS = 0.5;
 
 LANES_INLINE void air_update(struct step *step)
 {

@@ -3,8 +3,8 @@
 
 #include "plant/step/step.h"
 
-#define ENGINE_DRAG_FADE_RADPS 200.0
-#define DOWNSHIFT_SHARE 0.75 /* of the shift speed, which the lower gear must stay under */
+constexpr double ENGINE_DRAG_FADE_RADPS = 200.0;
+constexpr double DOWNSHIFT_SHARE = 0.75; /* of the shift speed, which the lower gear must stay under */
 
 /* At most one shift a step. */
 LANES_INLINE int gear_chosen(const struct step *step, double axle_radps)

@@ -5,7 +5,7 @@
 #include "plant/signal/unit.h"
 #include "plant/step/step.h"
 
-#define SEAM_FADE_S 1.0
+constexpr double SEAM_FADE_S = 1.0;
 #define BLOCK_CELLS 128
 
 struct surface {
@@ -116,7 +116,7 @@ LANES_INLINE struct surface road_surface(const struct plant_model *model, struct
 {
     const struct road_params *params = &model->params.road;
     const lanes station_m = road->station_m + model->vehicle.wheels.x_m;
-    struct surface surface = {0};
+    struct surface surface = {};
     if (params->roughness.given)
         add_roughness(&model->road, station_m, road, &surface);
     for (size_t i = 0; i < params->bumps_count; i++)
@@ -127,7 +127,7 @@ LANES_INLINE struct surface road_surface(const struct plant_model *model, struct
 }
 
 /* Sets the car on other heights without a jolt: it is lifted by the mean difference, and the rest fades. */
-static __attribute__((cold)) void road_reseat(const struct plant_model *model, struct plant_state *state)
+[[gnu::cold]] static void road_reseat(const struct plant_model *model, struct plant_state *state)
 {
     struct road_state *road = &state->road;
     road->heights_id = model->road.heights_id;
@@ -148,7 +148,7 @@ LANES_INLINE void road_heights_update(struct step *step)
     struct road_state *road = &step->state->road;
     if (road->heights_id != step->model->road.heights_id)
         road_reseat(step->model, step->state);
-    struct surface surface = {0};
+    struct surface surface = {};
     if (step->model->road.has_heights)
         surface = road_surface(step->model, road);
     if (road->seam_share > 0) {

@@ -3,8 +3,8 @@
 
 #include "plant/step/step.h"
 
-#define TREAD_TWIST_RAD 0.05 /* at which a standing tire starts to scrub round */
-#define TREAD_LENGTH_M 0.15
+constexpr double TREAD_TWIST_RAD = 0.05; /* at which a standing tire starts to scrub round */
+constexpr double TREAD_LENGTH_M = 0.15;
 
 /* Friction sticks, and so does the column at full lock. */
 LANES_INLINE void column_advance(struct step *step)

@@ -9,11 +9,11 @@
 
 #include <string.h>
 
-#define MOST_SPEED_MPS 1e3
-#define MOST_YAW_RATE_RADPS 1e2
-#define MOST_STATE 1e12
-#define TIPPING_PITCH_RAD 0.8
-#define NEGLIGIBLE 1e-30
+constexpr double MOST_SPEED_MPS = 1e3;
+constexpr double MOST_YAW_RATE_RADPS = 1e2;
+constexpr double MOST_STATE = 1e12;
+constexpr double TIPPING_PITCH_RAD = 0.8;
+constexpr double NEGLIGIBLE = 1e-30;
 enum { SWEEP_STEPS = 256 };
 
 /* At rest the state decays toward subnormal numbers, on which a CPU is many times slower. */

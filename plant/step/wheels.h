@@ -4,10 +4,10 @@
 #include "plant/step/step.h"
 #include "plant/tire/forces.h"
 
-#define STANDSTILL_LENGTH_M 0.2
-#define STANDSTILL_DAMPING_S 0.02
-#define SECANT_SLIP 0.005 /* within it the secant stiffness blends into the initial slope */
-#define MOST_HELD_GRIPS 2.0
+constexpr double STANDSTILL_LENGTH_M = 0.2;
+constexpr double STANDSTILL_DAMPING_S = 0.02;
+constexpr double SECANT_SLIP = 0.005; /* within it the secant stiffness blends into the initial slope */
+constexpr double MOST_HELD_GRIPS = 2.0;
 
 struct slip {
     lanes standstill;    /* 1 at rest, 0 from walking pace */
@@ -25,7 +25,7 @@ LANES_INLINE struct slip slip_advance(struct step *step, lanes vx_mps, lanes vy_
     struct tire_state *tire = &step->state->tire;
     const lanes speed_mps = lanes_abs(vx_mps);
     const lanes slow = lanes_positive(1 - vx_mps * vx_mps * (1 / (WALKING_PACE_MPS * WALKING_PACE_MPS)));
-    lanes standstill = {0}, length_x_m = {0}, length_y_m = {0}, horizon_s = lanes_all(step->h_s);
+    lanes standstill = {}, length_x_m = {}, length_y_m = {}, horizon_s = lanes_all(step->h_s);
     if (lanes_any(LANES_TEST(slow, >, 0))) {
         standstill = slow * slow;
         length_x_m = length_y_m = STANDSTILL_LENGTH_M * standstill;

@@ -24,7 +24,7 @@ struct tire_forces {
 };
 
 /* Keeps a divisor off zero without changing any value that matters. */
-#define TIRE_TINY 1e-30
+constexpr double TIRE_TINY = 1e-30;
 
 /* +1 forwards and -1 in reverse, passing through 0 at rest so that nothing jumps when a parked car rocks. */
 LANES_INLINE lanes tire_direction(const struct tire_contact *contact)

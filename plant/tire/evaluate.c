@@ -34,7 +34,7 @@ void tire_set_slopes(const struct tire_set *set, const struct tire_contact *cont
 
 static void gather(const struct tire_point *points, size_t count, struct tire_contact *contact)
 {
-    lanes alpha = {0}, camber = {0};
+    lanes alpha = {}, camber = {};
     *contact = (struct tire_contact){.rolling = lanes_all(1)};
     for (size_t i = 0; i < count; i++) {
         contact->fz_n[i] = points[i].fz_n;

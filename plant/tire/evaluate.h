@@ -16,7 +16,7 @@ void tire_set_forces(const struct tire_set *set, const struct tire_contact *cont
 void tire_set_slopes(const struct tire_set *set, const struct tire_contact *contact,
                      struct tire_slopes *slopes);
 
-#define TIRE_USUAL_SPEED_MPS 16.7 /* of tire test rigs */
+constexpr double TIRE_USUAL_SPEED_MPS = 16.7; /* of tire test rigs */
 
 /* One rolling tire in steady state. The slip angle is within +-90 degrees. */
 struct tire_point {
@@ -31,6 +31,6 @@ struct tire_point_slopes {
     double dfx_dkappa_n, dfx_dalpha_nprad, dfy_dkappa_n, dfy_dalpha_nprad;
 };
 
-/* `alone` comes from tire_set_derive_alone. `slopes` may be NULL. Points are taken four at a time. */
+/* `alone` comes from tire_set_derive_alone. `slopes` may be nullptr. Points are taken four at a time. */
 void tire_evaluate(const struct tire_set *alone, const struct tire_point *points, size_t count,
                    struct tire_point_forces *forces, struct tire_point_slopes *slopes);

@@ -14,7 +14,7 @@ struct tire_figures tire_figures_at(const struct tire_set *alone, struct tire_po
         points[0].kappa = -(double)step / STEPS;
         points[1].alpha_rad = M_PI_4 * step / STEPS;
         points[2].alpha_rad = -points[1].alpha_rad;
-        tire_evaluate(alone, points, 3, forces, NULL);
+        tire_evaluate(alone, points, 3, forces, nullptr);
         figures.locked_friction = -forces[0].fx_n / at.fz_n;
         if (figures.locked_friction > figures.braking_friction) {
             figures.braking_friction = figures.locked_friction;

@@ -58,7 +58,7 @@ void tire_sample(struct arena *arena, const struct tire_set *source, double nomi
         const struct tire_point point =
             point_at(grid, 2 * (i / side / side), 2 * (i / side % side), 2 * (i % side), sampling->speed_mps);
         struct tire_point_forces forces;
-        tire_evaluate(source, &point, 1, &forces, NULL);
+        tire_evaluate(source, &point, 1, &forces, nullptr);
         fx[i] = forces.fx_n;
         fy[i] = forces.fy_n;
         mz[i] = forces.mz_nm;
@@ -73,7 +73,7 @@ struct sampling_error tire_sampling_error(const struct tire_set *source, const s
 {
     const size_t kappas = 2 * grid->kappas.count - 1, alphas = 2 * grid->tan_alphas.count - 1;
     const size_t count = (2 * grid->loads_n.count - 1) * kappas * alphas;
-    struct sampling_error worst = {0};
+    struct sampling_error worst = {};
     for (size_t first = 0; first < count; first += WHEEL_COUNT) {
         struct tire_point points[WHEEL_COUNT];
         struct tire_point_forces want[WHEEL_COUNT], got[WHEEL_COUNT];
@@ -81,8 +81,8 @@ struct sampling_error tire_sampling_error(const struct tire_set *source, const s
             const size_t i = (first + lane) % count;
             points[lane] = point_at(grid, i / alphas / kappas, i / alphas % kappas, i % alphas, speed_mps);
         }
-        tire_evaluate(source, points, WHEEL_COUNT, want, NULL);
-        tire_evaluate(table, points, WHEEL_COUNT, got, NULL);
+        tire_evaluate(source, points, WHEEL_COUNT, want, nullptr);
+        tire_evaluate(table, points, WHEEL_COUNT, got, nullptr);
         for (size_t lane = 0; lane < WHEEL_COUNT; lane++) {
             const double dx = got[lane].fx_n - want[lane].fx_n, dy = got[lane].fy_n - want[lane].fy_n;
             const double share = sqrt(dx * dx + dy * dy) / points[lane].fz_n;

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-const char *const tire_model_names[] = {"dugoff", "dugoff_exponential", "magic_simple", "tir", "table", NULL};
-const char *const tire_side_names[] = {"left", "right", NULL};
+const char *const tire_model_names[] = {"dugoff", "dugoff_exponential", "magic_simple", "tir", "table",
+                                        nullptr};
+const char *const tire_side_names[] = {"left", "right", nullptr};
 
 PARAM_TABLE(tire_params, TIRE_PARAMS);
 
@@ -54,6 +55,7 @@ static bool check(const struct tire_params *tire, double static_load_n, struct p
 static void derive_lane(const struct tire_params *tire, double static_load_n, int wheel,
                         struct tire_group *group)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): an index of tire_model_names
     group->model = (enum tire_model)tire->model;
     switch (group->model) {
     case TIRE_DUGOFF:
@@ -77,7 +79,7 @@ static void derive_lane(const struct tire_params *tire, double static_load_n, in
 static void mount_axle(const struct tire_params *tire, double static_load_n, int left_wheel,
                        struct tire_set *set)
 {
-    struct tire_carcass carcass = {0};
+    struct tire_carcass carcass = {};
     if (tire->model == TIRE_MAGIC_FORMULA)
         carcass = magic_formula_carcass(&tire->formula, static_load_n);
     if (tire->relaxation_length_m > 0)

@@ -2,8 +2,8 @@
 #include "plant/base/portable_math.h"
 #include "plant/vehicle/vehicle.h"
 
-#define VALVE_RATING_PA 100e5
-#define REV_LIMIT_BAND 0.05
+constexpr double VALVE_RATING_PA = 100e5;
+constexpr double REV_LIMIT_BAND = 0.05;
 
 static double lag_share(double lag_s, double step_s)
 {

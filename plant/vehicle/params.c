@@ -1,8 +1,8 @@
 #include "plant/vehicle/params.h"
 
-const char *const vehicle_model_names[] = {"planar", "full", NULL};
-const char *const brake_circuits_names[] = {"diagonal", "front_rear", NULL};
-const char *const driven_wheels_names[] = {"front", "rear", "all", NULL};
+const char *const vehicle_model_names[] = {"planar", "full", nullptr};
+const char *const brake_circuits_names[] = {"diagonal", "front_rear", nullptr};
+const char *const driven_wheels_names[] = {"front", "rear", "all", nullptr};
 
 PARAM_TABLE(stops_params, STOPS_PARAMS);
 PARAM_TABLE(suspension_params, SUSPENSION_PARAMS);

@@ -10,8 +10,8 @@ enum brake_circuits { CIRCUITS_DIAGONAL, CIRCUITS_FRONT_REAR };
 enum driven_wheels { DRIVEN_FRONT, DRIVEN_REAR, DRIVEN_ALL };
 extern const char *const vehicle_model_names[], *const brake_circuits_names[], *const driven_wheels_names[];
 
-#define STEER_LIMIT_RAD 1.5
-#define ENGINE_MOST_TORQUE_NM 1e4
+constexpr double STEER_LIMIT_RAD = 1.5;
+constexpr double ENGINE_MOST_TORQUE_NM = 1e4;
 
 /* clang-format off */
 #define STOPS_PARAMS(P, T) \

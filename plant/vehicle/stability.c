@@ -5,8 +5,8 @@
 #include "plant/tire/forces.h"
 #include "plant/vehicle/vehicle.h"
 
-#define STABLE_LIMIT 3.0
-#define MOST_COMPLIANCE_GAIN 0.7
+constexpr double STABLE_LIMIT = 3.0;
+constexpr double MOST_COMPLIANCE_GAIN = 0.7;
 #define PROGRESSIVE_TIRE_LOAD \
     4.0 /* in static loads; it bounds the stiffness too, as the exponent is below 1 */
 

@@ -8,7 +8,7 @@
 #define FRONT_WHEELS ((lanes){1, 1, 0, 0})
 
 /* Below this speed the tires' deflection holds the car, where slip alone would be undefined. */
-#define WALKING_PACE_MPS 3.0
+constexpr double WALKING_PACE_MPS = 3.0;
 
 /* A first-order lag with a rate limit. */
 struct follower {

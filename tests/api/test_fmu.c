@@ -12,24 +12,22 @@
 
 static const char *logged = "";
 
-static void log_fmi3(void *environment, enum fmi_status status, const char *category, const char *message)
+static void log_fmi3(void *, enum fmi_status, const char *, const char *message)
 {
-    (void)environment, (void)status, (void)category;
     logged = formatted("%s", message);
 }
 
-static void log_fmi2(void *environment, const char *name, enum fmi_status status, const char *category,
+static void log_fmi2(void *environment, const char *, enum fmi_status status, const char *category,
                      const char *format, ...)
 {
-    (void)name;
     log_fmi3(environment, status, category, format);
 }
 
 static const char *unzip(const char *archive, const char *name)
 {
     const char *path = scratch_path(basename(name));
-    zip_t *zip = zip_open(archive, ZIP_RDONLY, NULL);
-    zip_file_t *entry = zip ? zip_fopen(zip, name, 0) : NULL;
+    zip_t *zip = zip_open(archive, ZIP_RDONLY, nullptr);
+    zip_file_t *entry = zip ? zip_fopen(zip, name, 0) : nullptr;
     FILE *to = fopen(path, "w");
     ck_assert_msg(entry && to, "%s lacks %s", archive, name);
     char chunk[4096];
@@ -52,8 +50,8 @@ static const char *make_fmu(const char *input)
 
 static struct fmu *instantiate3(const char *token)
 {
-    return fmi3InstantiateCoSimulation("car", token, scratch_path(""), false, false, false, false, NULL, 0,
-                                       NULL, log_fmi3, NULL);
+    return fmi3InstantiateCoSimulation("car", token, scratch_path(""), false, false, false, false, nullptr, 0,
+                                       nullptr, log_fmi3, nullptr);
 }
 
 static struct fmu *start(const char *input, double time_s)
@@ -88,7 +86,7 @@ START_TEST(no_parameter_is_lost_in_the_archive)
 {
     const char *run = scratch_file("run.yaml", formatted("start: {speed: 20 m/s}\n%s\n", runs[_i]));
     struct fmu *fmu = start(run, 0);
-    vplant *car = vplant_load(run, NULL);
+    vplant *car = vplant_load(run, nullptr);
     const unsigned steering = (unsigned)vplant_find(car, "input.front_steer");
     ck_assert_int_eq(fmi2SetReal(fmu, &steering, 1, &(double){0.03}), FMI_OK);
     vplant_set(car, (int)steering, 0.03);

@@ -54,11 +54,12 @@ START_TEST(ends_where_sim_does)
                                  "events: [{at: 0, set: {input.steering_angle: 0.5 rad, "
                                  "input.brake_pedal: 0.25}}]\n");
     assert_status(VPLANT("sim", run, "--signals", "body.y", "--log", scratch_path("y.csv")), 0);
-    vplant *car = load(run, NULL);
+    vplant *car = load(run, nullptr);
     assert_contains(vplant_warning(car, 0), "left out: events");
     ck_assert_ptr_null(vplant_warning(car, 1));
     swerve(car);
-    ck_assert_double_eq(get(car, "body.y"), strtod(strrchr(read_file(scratch_path("y.csv")), ',') + 1, NULL));
+    ck_assert_double_eq(get(car, "body.y"),
+                        strtod(strrchr(read_file(scratch_path("y.csv")), ',') + 1, nullptr));
     ck_assert_double_gt(get(car, "body.y"), 0.01);
     assert_near(get(car, "time"), 400 * vplant_step_size(car), 1e-12);
     vplant_free(car);
@@ -66,7 +67,7 @@ START_TEST(ends_where_sim_does)
 
 START_TEST(parameters_set_before_the_first_step_equal_those_of_a_file)
 {
-    vplant *tuned = load(SEDAN, NULL);
+    vplant *tuned = load(SEDAN, nullptr);
     vplant *loaded = load(SEDAN, NAMES("vehicle.mass=1900 kg", "start.speed=20 m/s", "road.friction=0.5"));
     set(tuned, "input.steering_angle", 0.5);
     set(tuned, "vehicle.mass", 1900);
@@ -88,7 +89,7 @@ START_TEST(parameters_set_before_the_first_step_equal_those_of_a_file)
 
 START_TEST(a_mass_added_later_sinks_into_the_tires)
 {
-    vplant *car = load("vplant:vehicles/sedan-7dof.yaml", NULL);
+    vplant *car = load("vplant:vehicles/sedan-7dof.yaml", nullptr);
     vplant_step(car, 10);
     set(car, "vehicle.mass", 2000);
     vplant_step(car, 10);
@@ -129,7 +130,7 @@ START_TEST(mistakes_are_refused_and_named)
     assert_contains(vplant_error(), "kg");
     ck_assert_ptr_null(vplant_load(SEDAN, NAMES("mass=1500 kg")));
     assert_contains(vplant_error(), "mass");
-    vplant *car = load(SEDAN, NULL);
+    vplant *car = load(SEDAN, nullptr);
     assert_refused(vplant_find(car, "body.yawrate"), "did you mean \"body.yaw_rate\"");
     assert_refused(vplant_set(car, vplant_find(car, "body.vx"), 1), "is an output");
     assert_refused(vplant_set(car, vplant_find(car, "input.throttle"), NAN), "finite");
@@ -137,7 +138,7 @@ START_TEST(mistakes_are_refused_and_named)
     assert_refused(vplant_set(car, -1, 1), "number -1");
     ck_assert_double_nan(vplant_get(car, vplant_count(car)));
     assert_refused(vplant_step(car, -1), "backwards");
-    assert_refused(vplant_tire_evaluate(car, NULL, 0, NULL, NULL), "tire's own file");
+    assert_refused(vplant_tire_evaluate(car, nullptr, 0, nullptr, nullptr), "tire's own file");
     set(car, "input.throttle", 7);
     ck_assert_double_eq(get(car, "input.throttle"), 1);
 
@@ -181,7 +182,7 @@ START_TEST(a_tire_gives_forces_and_derivatives)
     set(tire, "cornering_stiffness", 35e3);
     assert_near(get(tire, "tire.fy"), forces[4].fy_n / 2, 1e-6);
     points[2].slip_angle_rad = 5;
-    assert_refused(vplant_tire_evaluate(tire, points, 5, forces, NULL), "radians");
+    assert_refused(vplant_tire_evaluate(tire, points, 5, forces, nullptr), "radians");
     assert_refused(vplant_step(tire, 1), "no motion");
     vplant_free(tire);
 }

@@ -51,7 +51,7 @@ static struct outcome verified(const char *log)
 {
     struct can_rig *rig = can_rig_new(dbc, "send: {WheelSpeeds: {period: 10 ms, counter: AliveCounter, "
                                            "checksum: {scheme: xor, signal: Checksum}}}");
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *to = open_memstream(&text, &size);
     bool all_right = false;

@@ -72,6 +72,7 @@ START_TEST(every_line_end_counts_once_across_reads)
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
     const char *path = scratch_path("long.log");
     FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
     fprintf(file, "# a note%s", line_ends[_i]);
     for (int i = 0; i < LINES; i++)
         fprintf(file, "(%d.0) can0 123#11%s", i, line_ends[_i]);

@@ -9,7 +9,7 @@ static struct load load;
 static const struct dbc *parsed(const char *text)
 {
     load_free(&load);
-    load = (struct load){0};
+    load = (struct load){};
     load_provide(&load, "test.dbc", text, strlen(text));
     const struct dbc *dbc = dbc_load(&load, "test.dbc");
     ck_assert_msg(dbc, "%s", load.problem.text);
@@ -173,7 +173,7 @@ START_TEST(what_is_skipped_marks_its_message_and_gives_one_warning)
     assert_contains(dbc->messages[0].flaw, "test.dbc:2: the signal reaches past");
     assert_contains(dbc->messages[1].flaw, "test.dbc:4: expected");
     assert_contains(dbc->messages[2].flaw, "no multiplexer");
-    ck_assert(!codec_is_carried(dbc->messages[2].signals, (uint8_t[64]){0}));
+    ck_assert(!codec_is_carried(dbc->messages[2].signals, (uint8_t[64]){}));
     ck_assert_uint_eq(dbc_require_message(dbc, "Twice", &load.problem)->length, 2);
     ck_assert_uint_eq(load.warning_count, 1);
     assert_contains(load.warnings[0], "5 of the file's lines");

@@ -95,14 +95,14 @@ START_TEST(sealed_frames_pass_and_any_flipped_bit_fails)
         const struct protection protection =
             configured(16, formatted("checksum: {scheme: %s}", cases[i].keys));
         ck_assert_uint_eq(protection.counter_modulus, cases[i].modulus);
-        struct counter_track track = {0};
+        struct counter_track track = {};
         struct canfd_frame frame = {.len = 16};
         for (uint64_t n = 0; n < 8U * frame.len; n++) {
             frame.data[n % frame.len] = (uint8_t)random_bits(&seed);
             protection_seal(&protection, frame.data, cases[i].modulus ? n % cases[i].modulus : 0);
             ck_assert_int_eq(protection_check(&protection, &frame, &track, false), FRAME_GOOD);
             frame.data[n / 8] ^= (uint8_t)(1 << n % 8);
-            ck_assert_int_eq(protection_check(&protection, &frame, &(struct counter_track){0}, false),
+            ck_assert_int_eq(protection_check(&protection, &frame, &(struct counter_track){}, false),
                              FRAME_CHECKSUM);
         }
     }
@@ -115,7 +115,7 @@ START_TEST(a_counter_may_be_placed_limited_and_allowed_to_skip)
         configured(2, "counter: {start_bit: 0, bits: 4, max: 9, max_step: 2}");
     static const uint8_t counts[] = {8, 0, 3, 4, 4, 10, 5};
     static const bool good[] = {true, true, false, true, false, false, true};
-    struct counter_track track = {0};
+    struct counter_track track = {};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         ck_assert_int_eq(protection_check(&protection, &(struct canfd_frame){.len = 2, .data = {counts[i]}},
                                           &track, false),

@@ -111,7 +111,7 @@ static void feed_counted(struct can_rig *rig, unsigned torque, unsigned count)
 START_TEST(one_bad_frame_costs_one_frame)
 {
     struct can_rig *rig = can_rig_new(dbc, guarded);
-    const struct reception *reception = network_reception(rig->network, NULL, "Brake");
+    const struct reception *reception = network_reception(rig->network, nullptr, "Brake");
     feed_counted(rig, 1, 15);
     can_rig_feed(rig, "100#02000000");
     ck_assert(reception->rejected);
@@ -131,7 +131,7 @@ START_TEST(a_frozen_counter_is_a_timeout)
     struct can_rig *rig = can_rig_new(dbc, guarded);
     for (int i = 0; i < 40; i++)
         feed_counted(rig, 9, 3);
-    ck_assert(network_reception(rig->network, NULL, "Brake")->timed_out);
+    ck_assert(network_reception(rig->network, nullptr, "Brake")->timed_out);
     assert_near(value(rig, "input.torque"), 0, 0);
     feed_counted(rig, 9, 0); /* the ECU has restarted */
     assert_near(value(rig, "input.torque"), 9, 0);

@@ -7,8 +7,8 @@ static struct load load;
 static const double *loads_of(const char *text, struct csv_table *table)
 {
     return csv_table_load(&load, scratch_file("rig.csv", text), table)
-               ? csv_table_si(&load, table, "fz", "N", NULL)
-               : NULL;
+               ? csv_table_si(&load, table, "fz", "N", nullptr)
+               : nullptr;
 }
 
 static const char *const same_data[] = {
@@ -29,7 +29,7 @@ START_TEST(reads_files_as_they_are_saved)
     ck_assert_uint_eq(table.row_count, 2);
     assert_near(loads_n[0], 1500, 1e-9);
     assert_near(loads_n[1], 2500.5, 1e-9);
-    assert_near(csv_table_si(&load, &table, "slip", "", NULL)[1], 0.2, 1e-12);
+    assert_near(csv_table_si(&load, &table, "slip", "", nullptr)[1], 0.2, 1e-12);
 }
 END_TEST
 
@@ -64,13 +64,13 @@ START_TEST(an_output_spares_inputs_and_older_files)
     struct csv_table table;
     struct output output;
     loads_of(same_data[0], &table);
-    ck_assert(!output_open(&load, scratch_path("./rig.csv"), NULL, &output));
+    ck_assert(!output_open(&load, scratch_path("./rig.csv"), nullptr, &output));
 
     const char *path = scratch_file("out.csv", "old");
-    ck_assert(output_open(&load, path, NULL, &output) && fputs("half", output.file) >= 0);
+    ck_assert(output_open(&load, path, nullptr, &output) && fputs("half", output.file) >= 0);
     output_abandon(&output);
     ck_assert_str_eq(read_file(path), "old");
-    ck_assert(output_open(&load, path, NULL, &output) && fputs("new", output.file) >= 0 &&
+    ck_assert(output_open(&load, path, nullptr, &output) && fputs("new", output.file) >= 0 &&
               output_commit(&output, &load.problem));
     ck_assert_str_eq(read_file(path), "new");
 }

@@ -1,7 +1,6 @@
 #include "tests/support/support.h"
 
 #include <glob.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,7 +22,7 @@ static void check_links(const char *page, const char *folder)
 START_TEST(every_page_is_listed_and_every_link_leads_somewhere)
 {
     glob_t pages;
-    ck_assert_int_eq(glob("docs/*.md", 0, NULL, &pages), 0);
+    ck_assert_int_eq(glob("docs/*.md", 0, nullptr, &pages), 0);
     check_links("README.md", ".");
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         assert_contains(read_file("README.md"), pages.gl_pathv[i]);

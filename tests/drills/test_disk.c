@@ -29,7 +29,7 @@ int fdatasync(int fd) // NOLINT(readability-inconsistent-declaration-parameter-n
 
 static struct run *logging_run(void)
 {
-    struct run *run = run_load_default(&load, NULL);
+    struct run *run = run_load_default(&load, nullptr);
     const struct log_request log = {
         .paths = NAMES(scratch_path("run.mf4")), .real_time = true, .tick_cpu = -1};
     ck_assert_msg(run && run_open_log(run, &log), "%s", load.problem.text);
@@ -45,7 +45,7 @@ static void tick_until_synced(struct run *run, int count)
 static enum verdict finish(struct run *run)
 {
     enum verdict verdict;
-    json_decref(run_finish(run, NULL, &verdict));
+    json_decref(run_finish(run, nullptr, &verdict));
     return verdict;
 }
 

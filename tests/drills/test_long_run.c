@@ -26,7 +26,7 @@ static struct load load;
 static struct run *aged_run(struct offline *offline)
 {
     static const char *const overrides[] = {
-        "log={signals: main, every: 10 ms, budget: 8 MB, when_full: delete_oldest}", NULL};
+        "log={signals: main, every: 10 ms, budget: 8 MB, when_full: delete_oldest}", nullptr};
     struct run *run = run_load(&load, &(struct run_request){"vplant:demo-service.yaml", overrides});
     ck_assert_msg(run, "%s", load.problem.text);
     *offline = offline_new(run);
@@ -96,13 +96,13 @@ START_TEST(time_stays_exact_and_memory_flat_past_two_to_the_32)
     struct offline offline;
     struct run *run = aged_run(&offline);
     struct changes *changes = changes_new(run);
-    struct load client = {0};
+    struct load client = {};
     json_t *request =
         change_request_play(&client, &(struct run_request){.path = scratch_file("stop.yaml", stop_on_snow)});
     const double first_distance_m = play_a_minute(&offline, changes, request);
     assert_contains(VPLANT("replay", scratch_path("run.mf4")).out, "identical");
 
-    struct holdings warm = {0}, now = {0};
+    struct holdings warm = {}, now = {};
     for (long minute = 1; minute < minutes; minute++) {
         assert_within_share(play_a_minute(&offline, changes, request), first_distance_m, 0.05);
         now = holdings_now();
@@ -115,7 +115,7 @@ START_TEST(time_stays_exact_and_memory_flat_past_two_to_the_32)
     const int64_t ticks = minutes * TICKS_PER_MINUTE;
     check_frame_counts(run, ticks);
     enum verdict verdict;
-    json_t *summary = run_finish(run, NULL, &verdict);
+    json_t *summary = run_finish(run, nullptr, &verdict);
     ck_assert_int_eq(verdict, VERDICT_PASS);
     ck_assert_int_eq(json_integer_value(json_at(summary, "steps")), FIRST_TICK + ticks - 1);
     ck_assert_int_gt(json_integer_value(json_at(summary, "buses.0.sent")), TWO_TO_32);

@@ -40,7 +40,7 @@ static json_t *run_through(const struct drill *drill, struct load *load, enum ve
     const char *const *overrides =
         NAMES(live_peer_open().override, "duration=0.2 s", "realtime.max_lateness=10 ms");
     struct run *run = run_load(load, &(struct run_request){LIVE_BENCH, overrides});
-    struct session *session = run ? session_open(run, false) : NULL;
+    struct session *session = run ? session_open(run, false) : nullptr;
     ck_assert_msg(session, "%s", load->problem.text);
     struct host host = {.stall_ns = drill->stall_us * NS_PER_US};
     const struct rt_clock clock = {read_time, oversleep_once, &host};
@@ -54,14 +54,15 @@ static json_t *run_through(const struct drill *drill, struct load *load, enum ve
 START_TEST(a_stall_gives_its_counts_and_its_verdict_and_no_burst)
 {
     const struct drill *drill = &drills[_i];
-    struct load load = {0};
+    struct load load = {};
     enum verdict verdict;
-    const int usual_error = dup(STDERR_FILENO);
-    dup2(open(scratch_file("said", ""), O_WRONLY), STDERR_FILENO);
+    const int usual_error = dup(STDERR_FILENO), said = open(scratch_file("said", ""), O_WRONLY);
+    ck_assert(usual_error >= 0 && said >= 0);
+    dup2(said, STDERR_FILENO);
     json_t *summary = run_through(drill, &load, &verdict);
     dup2(usual_error, STDERR_FILENO);
     const char *warning = formatted("the loop stalled for %.1f ms", (double)drill->stall_us / 1e3);
-    ck_assert_int_eq(strstr(read_file(scratch_path("said")), warning) != NULL, drill->stalls);
+    ck_assert_int_eq(strstr(read_file(scratch_path("said")), warning) != nullptr, drill->stalls);
     ck_assert_int_eq(verdict, drill->verdict);
     ck_assert_int_eq(json_integer_value(json_at(summary, "timing.ticks")), TICKS);
     ck_assert_int_eq(json_integer_value(json_at(summary, "timing.late_ticks")), drill->late_ticks);
@@ -70,7 +71,7 @@ START_TEST(a_stall_gives_its_counts_and_its_verdict_and_no_burst)
 
     struct log_reader *reader = log_open(&load, scratch_path("run.mf4"));
     int frames = 0, marks = 0;
-    struct timed_frame last = {0};
+    struct timed_frame last = {};
     for (struct log_record record; log_next(reader, &record);) {
         marks += record.kind == RECORD_NOTE && record.note_kind == NOTE_BENCH;
         if (record.kind != RECORD_FRAME)

@@ -33,7 +33,7 @@ static struct simulation drive(const char *payload, const char *speed, const cha
 
 static int count_sent_frames_all_finite(void)
 {
-    struct load load = {0};
+    struct load load = {};
     struct log_reader *reader = log_open(&load, scratch_path("run.mf4"));
     ck_assert_msg(reader, "%s", load.problem.text);
     int count = 0;
@@ -103,7 +103,7 @@ END_TEST
  * for what the ECU did. */
 START_TEST(no_input_within_its_limits_makes_the_car_diverge)
 {
-    struct load load = {0};
+    struct load load = {};
     struct run *run = run_load_default(&load, NAMES("start.speed=30 m/s"));
     ck_assert_msg(run, "%s", load.problem.text);
     void *start = arena_alloc(&load.arena, run->state.total_bytes, 1);

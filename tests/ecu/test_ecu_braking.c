@@ -30,7 +30,7 @@ static const double frictions[] = {1, 0.8, 0.5, 0.3, 0.1};
 START_TEST(abs_uses_the_road_and_beats_locked_wheels)
 {
     const char *road = formatted("{friction: %g}", frictions[_i]);
-    const struct simulation with = stop(SEDAN, road, NULL), locked = stop(SEDAN, road, "ecu.abs=false");
+    const struct simulation with = stop(SEDAN, road, nullptr), locked = stop(SEDAN, road, "ecu.abs=false");
     ck_assert_double_gt(measured(&with, "used") / measured(&with, "available"), 0.85);
     ck_assert_double_gt(measured(&with, "slowest"), 0);
     ck_assert_double_eq(measured(&locked, "slowest"), 0);
@@ -43,16 +43,16 @@ static const char *const hard_roads[] = {"{friction: 0.3, grade: -15 %}", "{fric
 
 START_TEST(abs_copes_with_slopes_and_roughness)
 {
-    const struct simulation with = stop(SEDAN, hard_roads[_i], NULL);
+    const struct simulation with = stop(SEDAN, hard_roads[_i], nullptr);
     ck_assert_double_gt(measured(&with, "used") / measured(&with, "available"), 0.8);
 }
 
 START_TEST(the_driver_holds_the_lane_on_split_friction)
 {
     const char *car = _i / 2 ? SUV : SEDAN;
-    const struct simulation split =
-        stop(car, _i % 2 ? "{friction: {left: 1, right: 0.2}}" : "{friction: {left: 0.2, right: 1}}", NULL);
-    const struct simulation low = stop(car, "{friction: 0.2}", NULL);
+    const struct simulation split = stop(
+        car, _i % 2 ? "{friction: {left: 1, right: 0.2}}" : "{friction: {left: 0.2, right: 1}}", nullptr);
+    const struct simulation low = stop(car, "{friction: 0.2}", nullptr);
     ck_assert_double_lt(measured(&split, "swerve"), 0.5);
     ck_assert_double_lt(measured(&split, "steering"), 120);
     ck_assert_double_lt(measured(&split, "distance"), 0.75 * measured(&low, "distance"));
@@ -70,7 +70,7 @@ START_TEST(ordinary_driving_is_left_alone)
                   "  - never: input.pump > 0 or input.*.inlet_valve > 0 or input.torque_limit < 1000 N*m\n"
                   "  - {always: " ECU_SAYS "Mode == Normal, from: 50 ms}\n"
                   "  - always: abs(" ECU_SAYS "Speed - body.vx) < 0.5 m/s\n"),
-        NULL);
+        nullptr);
 }
 
 static const struct {
@@ -89,7 +89,7 @@ START_TEST(traction_control_gains_speed)
         launches[_i].setting, launches[_i].gear,
         "measures:\n  speed: {final: body.speed}\n"
         "  spin: {mean: 'max(sensor.fl.wheel_speed, sensor.fr.wheel_speed) - body.speed', from: 2 s}\n");
-    const struct simulation with = drive_with_ecu(formatted("%s" STAYS_IN_CONTROL, scenario), NULL);
+    const struct simulation with = drive_with_ecu(formatted("%s" STAYS_IN_CONTROL, scenario), nullptr);
     const struct simulation without = drive_with_ecu(scenario, "ecu.traction=false");
     ck_assert_double_gt(measured(&with, "speed"), 1.2 * measured(&without, "speed"));
     ck_assert_double_lt(measured(&with, "spin"), 3);
@@ -113,7 +113,7 @@ START_TEST(emergency_braking_starts_at_its_time_and_avoids_the_crash)
         "  left: {final: 'lead.range / max(body.vx - lead.speed, 1 mm/s)', until: " ECU_SAYS "AebActive}\n",
         approaches[_i].speed_kph, approaches[_i].speed_kph, approaches[_i].range_m, approaches[_i].lead_kph,
         approaches[_i].events);
-    const struct simulation with = drive_with_ecu(scenario, NULL),
+    const struct simulation with = drive_with_ecu(scenario, nullptr),
                             without = drive_with_ecu(scenario, "ecu.aeb=false");
     assert_near(measured(&with, "left"), 2.45, 0.1);
     ck_assert_double_gt(measured(&with, "gap"), 1);

@@ -49,7 +49,7 @@ START_TEST(each_fault_brings_a_fallback_and_its_end_a_recovery)
                         "  - always: abs(driver.path_error) < 0.3 m\n"
                         "  - finally: " ECU_SAYS "Mode == Normal\n",
                   faults[_i].fault, faults[_i].cause, faults[_i].source, faults[_i].within_ms),
-        NULL);
+        nullptr);
     ck_assert_double_le(measured(&simulation, "took"), faults[_i].within_ms);
 }
 
@@ -63,7 +63,7 @@ START_TEST(a_fallback_in_mid_stop_leaves_ordinary_brakes)
                          "  - {always: " UNPOWERED ", from: 1.07 s}\n"
                          "  - {always: wheel.*.brake_pressure > 150 bar, from: 1.4 s}\n"
                          "  - finally: body.speed < 0.1 m/s\n",
-                   NULL);
+                   nullptr);
 }
 
 START_TEST(a_failed_yaw_sensor_is_not_trusted_again_while_braking_hides_it)
@@ -72,7 +72,7 @@ START_TEST(a_failed_yaw_sensor_is_not_trusted_again_while_braking_hides_it)
                          "  - {at: 0.5 s, fault: {target: sensor.yaw_rate, kind: offset, amount: 20 deg/s}}\n"
                          "  - {at: 1.5 s, set: {input.brake_pedal: 0.2}}\n"
                          "checks: [{always: " ECU_SAYS "Mode == Fallback, from: 0.8 s}]",
-                   NULL);
+                   nullptr);
 }
 
 START_TEST(a_radar_fault_takes_only_emergency_braking)
@@ -84,7 +84,7 @@ START_TEST(a_radar_fault_takes_only_emergency_braking)
                          "  - {always: " ECU_SAYS "Mode == Degraded, from: 0.3 s}\n"
                          "  - never: " ECU_SAYS "AebActive\n"
                          "  - finally: " ECU_SAYS "AbsActive\n",
-                   NULL);
+                   nullptr);
 }
 
 START_TEST(a_silent_bus_is_a_car_switched_off)
@@ -95,7 +95,7 @@ START_TEST(a_silent_bus_is_a_car_switched_off)
                          "  - {always: " ECU_SAYS "Mode == Fallback, from: 1.08 s, until: 1.35 s}\n"
                          "  - {always: " ECU_SAYS "Mode == Standby, from: 1.5 s, until: 2 s}\n"
                          "  - {always: " ECU_SAYS "Mode == Normal, from: 2.05 s}\n",
-                   NULL);
+                   nullptr);
 }
 
 START_TEST(two_bad_frames_are_forgiven)
@@ -106,7 +106,7 @@ START_TEST(two_bad_frames_are_forgiven)
               "  - {at: 0.5 s, fault: {target: can.chassis.WheelSpeeds, kind: checksum, frames: 2}}\n"
               "  - {at: 1.5 s, fault: {target: can.chassis.WheelSpeeds, kind: drop, frames: 2}}\n"
               "checks: [{never: " ECU_SAYS "Mode == Fallback}, {always: wheel.*.spin > 0, until: 2.5 s}]",
-        NULL);
+        nullptr);
 }
 
 static const char *const roads[] = {"friction: 1", "friction: 0.5, bank: 8 %", "friction: 0.15",
@@ -122,12 +122,12 @@ START_TEST(wild_driving_is_no_fault)
         events =
             formatted("%s  - {at: %d s, set: {input.steering_angle: %.0f deg}, over: 0.4 s}\n"
                       "  - {at: %d.5 s, set: {input.brake_pedal: %d, input.throttle: %d}, over: 0.1 s}\n",
-                      events, i, steering_deg, i, pedals<-0.8, pedals> 0);
+                      events, i, steering_deg, i, pedals < -0.8, pedals > 0);
     }
     drive_with_ecu(
         formatted("%sroad: {%s}\nstart: {speed: 110 km/h}\nduration: 13 s\nevents:\n%s" STAYS_IN_CONTROL,
                   _i % 2 ? SUV : SEDAN, roads[(size_t)_i % COUNT_OF(roads)], events),
-        NULL);
+        nullptr);
 }
 
 SUITE(ecu_faults)

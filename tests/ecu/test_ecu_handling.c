@@ -1,8 +1,8 @@
 /* ESC and the filter, in closed loop over frames. */
 #include "tests/support/closed_loop.h"
 
-#define STEER_S 1.0
-#define STEERED_S (STEER_S + 1 / 0.7 + 0.5)
+constexpr double STEER_S = 1.0;
+constexpr double STEERED_S = STEER_S + 1 / 0.7 + 0.5;
 
 struct dwell_figures {
     double ratio_1000ms, ratio_1750ms, displacement_m, friction;
@@ -46,7 +46,7 @@ START_TEST(the_suv_passes_sine_with_dwell_only_with_esc)
     const struct dwell_figures without = sine_with_dwell(amplitudes_deg[_i], 1, "ecu.esc=false");
     ck_assert_double_gt(without.ratio_1000ms, 0.35);
     ck_assert_double_gt(without.ratio_1750ms, 0.20);
-    const struct dwell_figures with = sine_with_dwell(amplitudes_deg[_i], 1, NULL);
+    const struct dwell_figures with = sine_with_dwell(amplitudes_deg[_i], 1, nullptr);
     assert_near(with.ratio_1000ms, 0, 0.10);
     assert_near(with.ratio_1750ms, 0, 0.05);
     ck_assert_double_gt(with.displacement_m, 2.2);
@@ -56,7 +56,7 @@ static const double frictions[] = {1, 0.7, 0.4, 0.2};
 
 START_TEST(friction_is_found_once_the_tires_saturate)
 {
-    const struct dwell_figures figures = sine_with_dwell(150, frictions[_i], NULL);
+    const struct dwell_figures figures = sine_with_dwell(150, frictions[_i], nullptr);
     assert_near(figures.friction, frictions[_i], 0.15);
     assert_near(figures.ratio_1750ms, 0, 0.20);
 }
@@ -75,7 +75,7 @@ START_TEST(sideslip_is_followed_through_a_lane_change)
             "measures:\n"
             "  error: {rms: " ECU_SAYS "Sideslip - body.sideslip, from: body.x > 30 m, unit: deg}\n"
             "  sideslip: {rms: body.sideslip, from: body.x > 30 m, unit: deg}\n"),
-        NULL);
+        nullptr);
     ck_assert_double_lt(measured(&simulation, "error"), 1);
     ck_assert_double_lt(measured(&simulation, "error"), measured(&simulation, "sideslip") / 3);
 }
@@ -86,7 +86,7 @@ START_TEST(a_quick_weave_within_the_tires_grip_is_left_alone)
                          "events: [{at: 0, set: {input.steering_angle: {sine: 25 deg, frequency: 0.2 Hz, "
                          "sweep_to: 3 Hz, duration: 20 s}}}]\n"
                          "checks: [{never: " ECU_SAYS "EscActive}]",
-                   NULL);
+                   nullptr);
 }
 
 SUITE(ecu_handling)

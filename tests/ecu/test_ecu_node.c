@@ -27,18 +27,18 @@ static bool act_unevenly(void *context, int64_t now_ns)
 
 static double stopping_distance_m(const char *friction, double jitter_ticks)
 {
-    struct load load = {0};
+    struct load load = {};
     const struct run_request request = {"configs/demo.yaml", NAMES(friction, "duration=20s")};
     struct run *run = run_load(&load, &request);
     ck_assert_msg(run, "%s", load.problem.text);
     struct offline offline = offline_new(run);
-    struct uneven_host host = {.ecu = ecu_load(&load, NULL, NULL), .jitter_ticks = jitter_ticks};
+    struct uneven_host host = {.ecu = ecu_load(&load, nullptr, nullptr), .jitter_ticks = jitter_ticks};
     struct network *network = ecu_network(host.ecu);
     network_attach(network, 0, sim_bus_attach(offline.buses[0], network_link_config(network, 0)));
     offline_add_peer(&offline, (struct peer){act_unevenly, &host});
     offline_run(&offline, INT64_MAX - 1);
     enum verdict verdict;
-    const struct simulation simulation = {.summary = run_finish(run, NULL, &verdict)};
+    const struct simulation simulation = {.summary = run_finish(run, nullptr, &verdict)};
     const double distance_m = measured(&simulation, "distance");
     ck_assert_int_eq(verdict, VERDICT_PASS);
     json_decref(simulation.summary);

@@ -68,12 +68,12 @@ const char *fuzz_file(const char *bytes, size_t size)
 FILE *fuzz_sink(void)
 {
     static FILE *sink;
-    return sink ? sink : (sink = fopencookie(NULL, "w", (cookie_io_functions_t){0}));
+    return sink ? sink : (sink = fopencookie(nullptr, "w", (cookie_io_functions_t){}));
 }
 
 struct run *fuzz_bench(struct load *load)
 {
-    struct run *run = run_load(load, &(struct run_request){"bench.yaml", NULL});
+    struct run *run = run_load(load, &(struct run_request){"bench.yaml", nullptr});
     FUZZ_REQUIRE(run);
     return run;
 }
@@ -81,7 +81,7 @@ struct run *fuzz_bench(struct load *load)
 void fuzz_finish(struct run *run)
 {
     enum verdict verdict;
-    json_t *summary = run_finish(run, NULL, &verdict);
+    json_t *summary = run_finish(run, nullptr, &verdict);
     char *text = json_dumps(summary, 0);
     FUZZ_REQUIRE(text && json_is_string(json_object_get(summary, "verdict")));
     free(text);

@@ -21,7 +21,7 @@ extern const size_t fuzz_target_count;
 bool fuzz_try(const struct fuzz_target *target, const void *bytes, size_t size, struct problem *problem);
 
 #define FUZZ_REQUIRE(condition) ((condition) ? (void)0 : fuzz_abort(#condition, __FILE__, __LINE__))
-_Noreturn void fuzz_abort(const char *condition, const char *file, int line);
+[[noreturn]] void fuzz_abort(const char *condition, const char *file, int line);
 
 /* The path of a file in memory, for readers that stream. Valid until the next call. */
 const char *fuzz_file(const char *bytes, size_t size);

@@ -1,10 +1,9 @@
 # `make fuzz TARGET=dbc SECONDS=600` runs libFuzzer; without TARGET, on each in turn. `make test` runs the seeds.
 FUZZ_SOURCES := $(sort $(wildcard tests/fuzz/targets/*.c))
 FUZZ_OBJECTS := $(call objects,tests/fuzz/fuzz.c $(FUZZ_SOURCES))
-FUZZ_CC ?= clang
+FUZZ_CC ?= clang-22
 SECONDS ?= 600
-# Clang counts the end of an empty array, NULL + 0, as an overflow. `make test-asan` keeps GCC's form of that check.
-FUZZ_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize=pointer-overflow
+FUZZ_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link
 $(eval $(call registry,tests/fuzz/fuzz,$(FUZZ_SOURCES)))
 
 $(BUILD)/vplant-tests: $(FUZZ_OBJECTS)

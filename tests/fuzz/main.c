@@ -13,9 +13,8 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
 static const struct fuzz_target *target;
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
+int LLVMFuzzerInitialize(int *, char ***) // NOLINT(readability-non-const-parameter)
 {
-    (void)argc, (void)argv;
     const char *name = getenv("FUZZ_TARGET");
     for (size_t i = 0; name && i < fuzz_target_count; i++)
         target = strcmp(fuzz_targets[i].name, name) == 0 ? &fuzz_targets[i] : target;

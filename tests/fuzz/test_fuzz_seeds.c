@@ -8,9 +8,9 @@
 /* A seed must be accepted, unless its name says otherwise. */
 START_TEST(each_target_takes_its_seeds)
 {
-    struct load load = {0};
+    struct load load = {};
     glob_t seeds;
-    ck_assert_int_eq(glob(formatted("tests/fuzz/seeds/%s/*", fuzz_targets[_i].name), 0, NULL, &seeds), 0);
+    ck_assert_int_eq(glob(formatted("tests/fuzz/seeds/%s/*", fuzz_targets[_i].name), 0, nullptr, &seeds), 0);
     for (size_t i = 0; i < seeds.gl_pathc; i++) {
         const char *path = seeds.gl_pathv[i];
         struct source seed;

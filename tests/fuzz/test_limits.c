@@ -101,12 +101,12 @@ END_TEST
 
 START_TEST(a_load_bounds_its_memory_and_warnings)
 {
-    struct load load = {0};
+    struct load load = {};
     for (int i = 0; i < 100000; i++)
         load_warn(&load, "warning %d", i);
     ck_assert_uint_eq(load.warning_count, 101);
     load.arena.total_bytes += (size_t)2 << 30;
-    ck_assert(!load_file(&load, "Makefile", &(struct source){0}));
+    ck_assert(!load_file(&load, "Makefile", &(struct source){}));
     assert_contains(load.problem.text, "2 GB");
     load_free(&load);
 }

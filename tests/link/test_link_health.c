@@ -25,21 +25,18 @@ static struct link *link;
 static struct problem news;
 static int64_t now_ns, id_count = 64;
 
-static size_t wire_receive(struct transport *transport, int64_t time_ns, struct timed_frame *frames,
-                           size_t capacity, struct transport_report *report)
+static size_t wire_receive(struct transport *, int64_t time_ns, struct timed_frame *frames, size_t,
+                           struct transport_report *report)
 {
-    (void)transport, (void)capacity;
     wire.uses_while_closed += wire.closed;
     *report = wire.next_report;
-    wire.next_report = (struct transport_report){0};
+    wire.next_report = (struct transport_report){};
     frames[0] = (struct timed_frame){.time_ns = time_ns, .frame.can_id = wire.peer_id};
     return wire.peer_talks;
 }
 
-static enum link_send_result wire_send(struct transport *transport, int64_t time_ns,
-                                       const struct canfd_frame *frame)
+static enum link_send_result wire_send(struct transport *, int64_t, const struct canfd_frame *frame)
 {
-    (void)transport, (void)time_ns;
     wire.uses_while_closed += wire.closed;
     wire.writes++;
     if (wire.send_result == LINK_ACCEPTED && !wire.swallows)
@@ -47,17 +44,15 @@ static enum link_send_result wire_send(struct transport *transport, int64_t time
     return wire.send_result;
 }
 
-static enum link_state wire_open(struct transport *transport, struct problem *problem)
+static enum link_state wire_open(struct transport *, struct problem *problem)
 {
-    (void)transport;
     wire.closed = wire.open_result != LINK_LISTENING;
     problem_set(problem, "can0 is %s", link_state_name(wire.open_result));
     return wire.open_result;
 }
 
-static void wire_close(struct transport *transport)
+static void wire_close(struct transport *)
 {
-    (void)transport;
     wire.closed = true;
 }
 
@@ -224,7 +219,7 @@ static void *supervise(void *stop)
         link_supervise(link, &news);
         sched_yield();
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(reopening_never_overlaps_a_tick)
@@ -232,13 +227,13 @@ START_TEST(reopening_never_overlaps_a_tick)
     atomic_bool stop = false;
     pthread_t supervisor;
     wire.send_result = LINK_UNAVAILABLE;
-    ck_assert_int_eq(pthread_create(&supervisor, NULL, supervise, &stop), 0);
+    ck_assert_int_eq(pthread_create(&supervisor, nullptr, supervise, &stop), 0);
     while (link_status(link).interruptions < 100) {
         run_ticks(100);
         sched_yield();
     }
     atomic_store(&stop, true);
-    pthread_join(supervisor, NULL);
+    pthread_join(supervisor, nullptr);
     ck_assert_uint_eq(wire.uses_while_closed, 0);
 }
 

@@ -69,7 +69,7 @@ static void tick_through_listening(void)
 
 static void peer_sends(canid_t id, uint32_t first, uint32_t count)
 {
-    struct cannelloni_writer writer = {0};
+    struct cannelloni_writer writer = {};
     for (uint32_t i = 0; i < count; i++) {
         const struct canfd_frame frame = numbered_frame(id, first + i);
         cannelloni_append(&writer, &frame);
@@ -176,9 +176,9 @@ START_TEST(only_the_peers_address_is_heard_and_only_loopback_is_bound)
     ck_assert_uint_eq(link_status(plant).error_frames, 1);
 
     /* This would fail beside a socket that is bound to every address. */
-    const struct sockaddr_in beside = {AF_INET, htons(plant_port), {inet_addr("127.0.0.2")}, {0}};
-    ck_assert_int_eq(bind(socket(AF_INET, SOCK_DGRAM, 0), (const struct sockaddr *)&beside, sizeof beside),
-                     0);
+    const struct sockaddr_in beside = {AF_INET, htons(plant_port), {inet_addr("127.0.0.2")}, {}};
+    const int neighbour = socket(AF_INET, SOCK_DGRAM, 0);
+    ck_assert(neighbour >= 0 && bind(neighbour, (const struct sockaddr *)&beside, sizeof beside) == 0);
 }
 
 START_TEST(the_start_waits_half_a_second)

@@ -18,30 +18,28 @@ static pthread_t thread;
 static atomic_bool owed, released;
 
 /* Echoes a request; one with `wait` is answered once another has come with `release`. */
-static json_t *echo(void *context, json_t *request)
+static json_t *echo(void *, json_t *request)
 {
-    (void)context;
     if (json_object_get(request, "wait")) {
         owed = true;
-        return NULL;
+        return nullptr;
     }
     if (json_object_get(request, "release"))
         released = true;
     return json_pack("{sb sO}", "ok", true, "echo", request);
 }
 
-static json_t *settle(void *context, bool last)
+static json_t *settle(void *, bool last)
 {
-    (void)context;
     if (!owed || !(released || last))
-        return NULL;
+        return nullptr;
     owed = false;
     return json_pack("{sb sb}", "ok", true, "last", last);
 }
 
 static void *serve(void *argument)
 {
-    control_serve(listening.fd, ended_fd, &(struct control_handler){echo, settle, NULL});
+    control_serve(listening.fd, ended_fd, &(struct control_handler){echo, settle, nullptr});
     return argument;
 }
 
@@ -49,13 +47,13 @@ static void start_server(void)
 {
     ck_assert(control_socket_listen(&load, scratch_path("a.sock"), false, &listening));
     ended_fd = eventfd(0, 0);
-    ck_assert(pthread_create(&thread, NULL, serve, NULL) == 0);
+    ck_assert(pthread_create(&thread, nullptr, serve, nullptr) == 0);
 }
 
 static void stop_server(void)
 {
     eventfd_write(ended_fd, 1);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     control_socket_close(&listening);
 }
 
@@ -70,7 +68,7 @@ static FILE *connect_and_send(const char *text)
 static const char *next_line(FILE *from)
 {
     static char line[512];
-    return fgets(line, sizeof line, from) ? line : "(closed)";
+    return !feof(from) && !ferror(from) && fgets(line, sizeof line, from) ? line : "(closed)";
 }
 
 static void assert_served(void)

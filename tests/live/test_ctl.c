@@ -122,7 +122,7 @@ START_TEST(the_stream_is_json_with_a_time_stamp)
     const pid_t stream = fork();
     if (stream == 0) {
         execl(built_path("vplant"), "vplant", "ctl", "stream", "--plant", scratch_path("control.sock"),
-              "--port", formatted("%d", port), "body.x", NULL);
+              "--port", formatted("%d", port), "body.x", nullptr);
         _exit(127);
     }
     for (int i = 0; i < 3; i++) {
@@ -130,7 +130,7 @@ START_TEST(the_stream_is_json_with_a_time_stamp)
         ssize_t size;
         while ((size = recv(plotter, datagram, sizeof datagram, 0)) <= 0)
             continue;
-        json_t *sample = json_loadb(datagram, (size_t)size, 0, NULL);
+        json_t *sample = json_loadb(datagram, (size_t)size, 0, nullptr);
         assert_within_share(json_number_value(json_object_get(sample, "body.x")),
                             20 * json_number_value(json_object_get(sample, "timestamp")), 0.05);
         json_decref(sample);

@@ -46,7 +46,7 @@ END_TEST
 static void stall(pid_t plant, unsigned duration_us)
 {
     kill(plant, SIGSTOP);
-    waitpid(plant, NULL, WUNTRACED);
+    waitpid(plant, nullptr, WUNTRACED);
     usleep(duration_us);
     kill(plant, SIGCONT);
     live_value("body.vx");
@@ -71,7 +71,7 @@ START_TEST(a_long_stall_is_invalid_and_a_short_one_sends_no_burst)
     if (_i) {
         assert_contains(json_string_value(json_at(summary, "reasons.0")), "stalled");
         assert_contains(read_file(scratch_path("said")), "the loop stalled for");
-        struct load load = {0};
+        struct load load = {};
         struct source log;
         ck_assert(load_file(&load, scratch_path("a.mf4"), &log));
         ck_assert(memmem(log.bytes, log.size, "us before this tick", strlen("us before this tick")));
@@ -137,7 +137,7 @@ START_TEST(a_blocked_standard_error_stops_nothing)
     while (write(pipe, "full", 4) > 0)
         continue;
     const pid_t plant =
-        live_start(path, (const char *const[]){NO_BUS, "--set", "realtime.max_lateness=10 ms", NULL});
+        live_start(path, (const char *const[]){NO_BUS, "--set", "realtime.max_lateness=10 ms", nullptr});
     stall(plant, 30000);
     kill(plant, SIGTERM);
     ck_assert_int_eq(live_wait(plant), 3);
@@ -157,7 +157,7 @@ START_TEST(a_service_notifies_and_stays_up_faulted_until_reset)
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s", scratch_path("notify"));
     const int manager = socket(AF_UNIX, SOCK_DGRAM, 0);
-    ck_assert(bind(manager, (struct sockaddr *)&address, sizeof address) == 0);
+    ck_assert(manager >= 0 && bind(manager, (struct sockaddr *)&address, sizeof address) == 0);
     setenv("NOTIFY_SOCKET", address.sun_path, 1);
     setenv("WATCHDOG_USEC", "8000000", 1);
     unsetenv("WATCHDOG_PID");

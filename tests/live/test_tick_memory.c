@@ -26,10 +26,9 @@ static void count_allocation(void)
 /* A sanitizer owns the allocator, and faults its shadow pages in as they are needed. */
 static const bool faults_are_ours = false;
 
-__attribute__((visibility("default"))) void __sanitizer_malloc_hook(const volatile void *memory, size_t size);
-void __sanitizer_malloc_hook(const volatile void *memory, size_t size)
+[[gnu::visibility("default")]] void __sanitizer_malloc_hook(const volatile void *, size_t);
+void __sanitizer_malloc_hook(const volatile void *, size_t)
 {
-    (void)memory, (void)size;
     count_allocation();
 }
 #else
@@ -78,7 +77,7 @@ END_TEST
 static void change(struct session *session, struct changes *changes, const char *text)
 {
     struct problem problem;
-    json_t *request = json_loads(text, 0, NULL);
+    json_t *request = json_loads(text, 0, nullptr);
     ck_assert_msg(session_change(session, changes, request, &problem), "%s", problem.text);
     json_decref(request);
 }
@@ -87,13 +86,13 @@ START_TEST(ten_thousand_ticks_neither_allocate_nor_fault)
 {
     if (_i)
         live_drop_rights();
-    struct load load = {0};
+    struct load load = {};
     const struct live_peer peer = live_peer_open();
     const char *const overrides[] = {peer.override, "step=0.1 ms",
                                      "events=[{at: 0.3 s, over: 0.2 s, set: {input.steering_angle: 90 deg}}]",
-                                     "checks=[{always: body.vx > 0}]", NULL};
+                                     "checks=[{always: body.vx > 0}]", nullptr};
     struct run *run = run_load(&load, &(struct run_request){.path = LIVE_BENCH, .overrides = overrides});
-    struct session *session = run ? session_open(run, false) : NULL;
+    struct session *session = run ? session_open(run, false) : nullptr;
     ck_assert_msg(session, "%s", load.problem.text);
     const struct log_request log = {
         .paths = NAMES(scratch_path("run.mf4")), .real_time = true, .tick_cpu = session_cpu(session)};

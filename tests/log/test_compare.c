@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#define FREQUENCY_HZ 1.953125 /* on a line of the spectrum, at 100 samples a second */
+constexpr double FREQUENCY_HZ = 1.953125; /* on a line of the spectrum, at 100 samples a second */
 
 /* 20 s of a synthetic sine. */
 static const char *sine_file(const char *name, const char *heading, double step_s, double amplitude,
@@ -12,6 +12,7 @@ static const char *sine_file(const char *name, const char *heading, double step_
 {
     const char *path = scratch_path(name);
     FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
     fprintf(file, "%s\n", heading);
     for (long i = 0; i <= lround(20.48 / step_s); i++)
         fprintf(file, "%.4f,%.12g\n", (double)i * step_s,
@@ -22,7 +23,7 @@ static const char *sine_file(const char *name, const char *heading, double step_
 
 static double figure(const char *name)
 {
-    json_t *summary = json_load_file(scratch_path("figures.json"), 0, NULL);
+    json_t *summary = json_load_file(scratch_path("figures.json"), 0, nullptr);
     const double value = json_number_value(json_at(summary, formatted("signals.0.%s", name)));
     json_decref(summary);
     return value;
@@ -44,7 +45,7 @@ START_TEST(figures_of_two_sines_match_their_closed_forms)
     assert_near(figure("correlation"), cos(phase), 1e-3);
     assert_near(figure("delay_s"), delay_s, 1e-4);
 
-    struct load load = {0};
+    struct load load = {};
     struct csv_table spectra;
     ck_assert(csv_table_load(&load, scratch_path("spectra.csv"), &spectra));
     const double *frequency_hz = csv_table_find(&spectra, "frequency_hz")->values;

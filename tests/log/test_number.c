@@ -52,7 +52,7 @@ static void check_against_libc(double value)
     char shorter[320];
     const int digits = significant_digits(got.text);
     snprintf(shorter, sizeof shorter, "%.*g", digits - 1, value);
-    if (strtod(got.text, NULL) != value || (digits > 1 && strtod(shorter, NULL) == value))
+    if (strtod(got.text, nullptr) != value || (digits > 1 && strtod(shorter, nullptr) == value))
         ck_abort_msg("%a gave %s", value, got.text);
 }
 

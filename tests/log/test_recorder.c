@@ -39,7 +39,7 @@ static struct recorder *start(const char *const *paths, size_t signal_count, boo
     for (size_t i = table.count; i < signal_count; i++)
         signal_add(&table,
                    (struct signal){.name = formatted("body.s%zu", i), .unit = "m/s", .value = &values[i]});
-    static const char *const standing[] = {"set x 1", NULL};
+    static const char *const standing[] = {"set x 1", nullptr};
     static const char *const buses[] = {"chassis", "body"};
     load_provide(&load, "bench.yaml", "step: 1 ms", 10);
     const struct recorder_config config = {
@@ -52,7 +52,7 @@ static struct recorder *start(const char *const *paths, size_t signal_count, boo
         .all_signals = &table,
         .bus_names = buses,
         .bus_count = 2,
-        .settings = settings ? node_parse(&load, "bench.yaml", settings, strlen(settings)) : NULL,
+        .settings = settings ? node_parse(&load, "bench.yaml", settings, strlen(settings)) : nullptr,
         .run_path = "bench.yaml",
         .state = &state,
         .standing_changes = standing,
@@ -139,7 +139,7 @@ static const char *news_of(struct recorder *recorder)
 START_TEST(a_log_gives_back_all_that_was_recorded)
 {
     const char *path = scratch_path(formatted("whole%d.mf4", _i));
-    struct recorder *recorder = start(NAMES(path), 3, _i, NULL);
+    struct recorder *recorder = start(NAMES(path), 3, _i, nullptr);
     play(recorder, 0, 100);
     finish(recorder);
     const struct tally tally = tally_of(path);
@@ -157,7 +157,7 @@ START_TEST(every_format_is_the_same_written_directly_or_exported)
     const char *log = scratch_path("formats.mf4");
     const char *const *direct =
         NAMES(scratch_path("a.csv"), scratch_path("a.log"), scratch_path("a.asc"), log);
-    struct recorder *recorder = start(direct, 2, false, NULL);
+    struct recorder *recorder = start(direct, 2, false, nullptr);
     play(recorder, 0, 31);
     finish(recorder);
     assert_contains(read_file(direct[0]),
@@ -178,7 +178,7 @@ START_TEST(export_selects_signals_and_rows_and_loses_nothing_on_bad_input)
 {
     const char *log = scratch_path("select.mf4");
     const char *csv = scratch_path("select.csv");
-    struct recorder *recorder = start(NAMES(log), 3, false, NULL);
+    struct recorder *recorder = start(NAMES(log), 3, false, nullptr);
     play(recorder, 0, 31);
     finish(recorder);
     assert_status(VPLANT("export", log, csv, "--signals", "*.s2", "--every", "15ms"), 0);
@@ -194,7 +194,7 @@ END_TEST
 START_TEST(a_mat_log_holds_a_vector_for_each_signal)
 {
     const char *path = scratch_path("direct.mat");
-    struct recorder *recorder = start(NAMES(path), 2, false, NULL);
+    struct recorder *recorder = start(NAMES(path), 2, false, nullptr);
     play(recorder, 0, 31);
     finish(recorder);
     mat_t *mat = Mat_Open(path, MAT_ACC_RDONLY);
@@ -209,7 +209,7 @@ END_TEST
 START_TEST(a_log_cut_at_any_byte_gives_every_whole_record)
 {
     const char *path = scratch_path("cut.mf4");
-    struct recorder *recorder = start(NAMES(path), 1, false, NULL);
+    struct recorder *recorder = start(NAMES(path), 1, false, nullptr);
     recorder_drain(recorder);
     const off_t header_bytes = (off_t)recorder_status(recorder).written_bytes;
     play(recorder, 0, 35);
@@ -233,11 +233,11 @@ START_TEST(a_real_time_log_never_overwrites_and_opens_all_or_none)
 {
     const char *older = scratch_file("older.mf4", "precious");
     const char *other = scratch_path("other.mf4");
-    ck_assert_ptr_null(start(NAMES(other, older), 1, true, NULL));
+    ck_assert_ptr_null(start(NAMES(other, older), 1, true, nullptr));
     assert_contains(load.problem.text, "never overwrites");
     ck_assert_str_eq(read_file(older), "precious");
     ck_assert_int_eq(size_of(other), -1);
-    ck_assert_ptr_null(start(NAMES(scratch_path("live.csv")), 1, true, NULL));
+    ck_assert_ptr_null(start(NAMES(scratch_path("live.csv")), 1, true, nullptr));
     assert_contains(load.problem.text, ".mf4");
 }
 END_TEST
@@ -318,7 +318,7 @@ static void await_disk(void)
 // NOLINTBEGIN(bugprone-reserved-identifier)
 struct io_uring;
 int __real_io_uring_submit(struct io_uring *ring), __wrap_io_uring_submit(struct io_uring *ring);
-__typeof__(pwritev2) __real_pwritev2, __wrap_pwritev2;
+typeof(pwritev2) __real_pwritev2, __wrap_pwritev2; // NOLINT(readability-redundant-parentheses)
 
 int __wrap_io_uring_submit(struct io_uring *ring)
 {
@@ -336,7 +336,7 @@ ssize_t __wrap_pwritev2(int fd, const struct iovec *parts, int count, off_t offs
 START_TEST(what_the_disk_cannot_take_is_counted_and_marked)
 {
     const char *path = scratch_path("gap.mf4");
-    struct recorder *recorder = start(NAMES(path), 50, true, NULL);
+    struct recorder *recorder = start(NAMES(path), 50, true, nullptr);
     int64_t ticks = 0;
     disk_is_stalled = true;
     for (; !recorder_status(recorder).lost_records; ticks += 320)
@@ -360,7 +360,7 @@ START_TEST(a_failed_write_is_told_and_leaves_a_readable_log)
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){500000, usual.rlim_max});
-    struct recorder *recorder = start(NAMES(path), 125, true, NULL);
+    struct recorder *recorder = start(NAMES(path), 125, true, nullptr);
     play(recorder, 0, 1000);
     recorder_drain(recorder);
     const struct recorder_status status = recorder_status(recorder);
@@ -385,11 +385,11 @@ START_TEST(without_io_uring_the_log_is_whole_and_says_so_once)
     /* qemu-user has no seccomp, but no io_uring either. */
     ck_assert(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(refuse), refuse}) ==
                   0 ||
-              (syscall(SYS_io_uring_setup, 0, NULL) < 0 && errno == ENOSYS));
+              (syscall(SYS_io_uring_setup, 0, nullptr) < 0 && errno == ENOSYS));
     struct recorder *recorder = start(NAMES(scratch_path("plain.mf4")), 125, true, "rotate_time: 1 s");
     play(recorder, 0, 1100);
     recorder_drain(recorder);
-    const int refusal = syscall(SYS_io_uring_setup, 0, NULL) < 0 ? errno : 0;
+    const int refusal = syscall(SYS_io_uring_setup, 0, nullptr) < 0 ? errno : 0;
     ck_assert_str_eq(
         news_of(recorder),
         formatted("io_uring is refused here (%s), so the log thread uses plain writes\n", strerror(refusal)));
@@ -403,11 +403,11 @@ START_TEST(sigkill_leaves_what_was_recorded_200_ms_before)
     const char *path = scratch_path("killed.mf4");
     const pid_t child = fork();
     if (child == 0) {
-        play(start(NAMES(path), 3, true, NULL), 0, 100);
+        play(start(NAMES(path), 3, true, nullptr), 0, 100);
         sleep_until_ns(monotonic_ns() + 200 * NS_PER_MS);
         raise(SIGKILL);
     }
-    waitpid(child, NULL, 0);
+    waitpid(child, nullptr, 0);
     ck_assert_str_eq(formatted("%.8s", read_file(path)), "UnFinMF ");
     ck_assert_int_eq(tally_of(path).of[RECORD_ROW], 100);
     const struct outcome mended = VPLANT("export", path, scratch_path("mended.mf4"));

@@ -26,7 +26,7 @@ static const char *forge(const char *path, void (*change)(struct log_header *), 
     if (change)
         change(&header);
     const char *forged = formatted("%s.forged.mf4", path);
-    struct log_file *file = log_file_open(forged, LOG_FILE_REPLACE, &header, NULL, &load.problem);
+    struct log_file *file = log_file_open(forged, LOG_FILE_REPLACE, &header, nullptr, &load.problem);
     for (struct log_record record; log_next(reader, &record); log_file_write(file, &record))
         if (record.kind == RECORD_FRAME && !record.frame->sent && record.tick == spoilt_tick)
             ((struct timed_frame *)record.frame)->frame.data[0] ^= 1;
@@ -65,7 +65,7 @@ static void change_model(struct log_header *header)
 START_TEST(the_first_tick_that_differs_is_named_between_logged_rows)
 {
     const char *log = record("differs.mf4", "duration=1s");
-    check_replay(forge(log, NULL, 501), 1, "different from tick 501 (0.501 s) on\nat 0.6 s, body.vx is");
+    check_replay(forge(log, nullptr, 501), 1, "different from tick 501 (0.501 s) on\nat 0.6 s, body.vx is");
     check_replay(forge(log, change_model, 501), 3, "not comparable");
     check_replay(forge(log, change_model, -1), 0, "identical");
 }
@@ -175,7 +175,7 @@ START_TEST(a_log_of_the_first_format_opens_whole)
     ck_assert_str_eq(read_file(scratch_path("old.csv")),
                      "time,input.fl.brake_torque\n0,0\n0.25,0\n0.5,0\n0.75,300\n1,300\n");
     struct log_reader *reader = log_open(&load, log);
-    int64_t counts[RECORD_HASHES + 1] = {0};
+    int64_t counts[RECORD_HASHES + 1] = {};
     for (struct log_record record; log_next(reader, &record);)
         counts[record.kind]++;
     ck_assert(counts[RECORD_ROW] == 5 && counts[RECORD_FRAME] == 154 && counts[RECORD_NOTE] == 4 &&

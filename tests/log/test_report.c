@@ -6,7 +6,7 @@
 
 START_TEST(thinning_keeps_every_peak_in_its_order)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct thinned curve = thinned_new(&arena, 100);
     for (int i = 0; i < 1000000; i++)
         thinned_add(&curve, i, i == 123457 ? 7 : i == 123458 ? -9 : i == 5 ? NAN : 0);

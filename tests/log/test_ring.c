@@ -45,7 +45,7 @@ START_TEST(records_of_any_size_cross_threads_whole_and_in_order)
 {
     ring_init(&ring, memory, CAPACITY);
     pthread_t producer;
-    ck_assert_int_eq(pthread_create(&producer, NULL, produce, NULL), 0);
+    ck_assert_int_eq(pthread_create(&producer, nullptr, produce, nullptr), 0);
     uint64_t seed = 7;
     int wrong = 0;
     for (int i = 0; i < RECORDS; i++) {
@@ -58,7 +58,7 @@ START_TEST(records_of_any_size_cross_threads_whole_and_in_order)
         wrong += size != random_bits(&seed) % LARGEST || memcmp(record, expected, size) != 0;
         ring_release(&ring);
     }
-    pthread_join(producer, NULL);
+    pthread_join(producer, nullptr);
     ck_assert_int_eq(wrong, 0);
 }
 END_TEST

@@ -1,11 +1,11 @@
-# Other compilers and another CPU, with warnings as errors.
+# Another compiler and other targets, with warnings as errors. Debian's cross GCCs are too old, so Clang serves.
 SYSROOT := $(abspath build/arm64-sysroot)
 EMULATED := build/arm64-emulated
 
 .PHONY: test-clang test-arm64 test-mingw
 test-clang:
 	@debian/install-packages clang
-	@$(MAKE) --no-print-directory test BUILD=build/clang CC=clang WERROR=1
+	@$(MAKE) --no-print-directory test BUILD=build/clang CC=clang-22 WERROR=1
 
 $(SYSROOT)/.unpacked: debian/packages/build
 	@rm -rf $(@D) && tests/ports/arm64-sysroot $(@D) && touch $@
@@ -16,7 +16,7 @@ test-arm64: $(SYSROOT)/.unpacked
 	@debian/install-packages arm64
 	@PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/aarch64-linux-gnu/pkgconfig \
 	    $(MAKE) --no-print-directory all build/arm64/vplant-tests BUILD=build/arm64 WERROR=1 \
-	    CC='aarch64-linux-gnu-gcc --sysroot=$(SYSROOT)' AR=aarch64-linux-gnu-ar \
+	    CC='clang-22 --target=aarch64-linux-gnu --sysroot=$(SYSROOT)' AR=aarch64-linux-gnu-ar \
 	    LDFLAGS='-Wl,-rpath-link,$(SYSROOT)/usr/lib/aarch64-linux-gnu:$(SYSROOT)/lib/aarch64-linux-gnu'
 	@rm -rf $(EMULATED) && mkdir $(EMULATED) && cp -a build/arm64/libvplant.so* build/arm64/fmu-kit $(EMULATED)
 	@for name in $(notdir $(PROGRAMS)) vplant-tests; do \
@@ -29,4 +29,5 @@ test-arm64: $(SYSROOT)/.unpacked
 # An FMU's sources, as a user on Windows would compile them. Nothing is run.
 test-mingw: $(BUILD)/fmu-kit/sources/LICENSE
 	@debian/install-packages mingw
-	cd $(<D) && x86_64-w64-mingw32-gcc -O2 -Wall -Wextra -Werror -shared -static -I. *.c -o $(abspath $(BUILD))/fmu.dll
+	cd $(<D) && clang-22 --target=x86_64-w64-mingw32 -std=gnu23 -O2 -Wall -Wextra -Wno-psabi -Werror \
+	    -shared -static -I. *.c -o $(abspath $(BUILD))/fmu.dll

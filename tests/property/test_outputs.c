@@ -30,9 +30,9 @@ static const char *const inputs[][2] = {
 /* Runs a line of shell in the scratch folder. */
 static int shell(const char *line)
 {
-    const int status = system(
-        formatted("cd '%s' && vplant() { '%s' \"$@\"; } && (%s) >/dev/null 2>&1", // NOLINT(cert-env33-c)
-                  scratch_path(""), built_path("vplant"), line));
+    // NOLINTNEXTLINE(bugprone-command-processor): the lines are what users type
+    const int status = system(formatted("cd '%s' && vplant() { '%s' \"$@\"; } && (%s) >/dev/null 2>&1",
+                                        scratch_path(""), built_path("vplant"), line));
     return WEXITSTATUS(status);
 }
 
@@ -152,7 +152,7 @@ START_TEST(names_stay_text)
     const char *path = scratch_path(texts[_i].out), *text = read_file(path);
     assert_contains(text, texts[_i].shown);
     ck_assert_msg(shell("test -e ran") == 1, "a name was run as a command");
-    json_t *json = path_has_extension(path, ".json") ? json_loads(text, 0, NULL) : json_string(text);
+    json_t *json = path_has_extension(path, ".json") ? json_loads(text, 0, nullptr) : json_string(text);
     ck_assert_msg(json, "%s is not valid", texts[_i].line);
     json_decref(json);
     if (strstr(text, "</"))

@@ -61,16 +61,16 @@ static const struct defined_unit {
     {"kN", 1e3, {1, 1, -2, 0}},
     {"bar", 1e5, {-1, 1, -2, 0}},
     {"lbf", 0.45359237 * 9.80665, {1, 1, -2, 0}},
-    {"%", 0.01, {0}},
+    {"%", 0.01, {}},
 };
 
 START_TEST(a_product_of_units_reads_as_the_product_of_their_definitions)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     for (int trial = 0; trial < 2000; trial++) {
         double expected = random_uniform(&dice, -1000, 1000);
         const char *text = arena_printf(&arena, "%.17g ", expected);
-        int powers[4] = {0};
+        int powers[4] = {};
         for (size_t i = 0, count = 1 + below(3); i < count; i++) {
             const struct defined_unit *unit = &units[below(COUNT_OF(units))];
             const int power = i == 0 ? 1 + (int)below(2) : below(2) ? 1 : -1;
@@ -89,7 +89,7 @@ START_TEST(a_product_of_units_reads_as_the_product_of_their_definitions)
         struct expr expr;
         double value = 0;
         if (!quantity_parse(text, si, &value, &problem) ||
-            !expr_compile(text, NULL, NULL, si, &arena, &expr, &problem))
+            !expr_compile(text, nullptr, nullptr, si, &arena, &expr, &problem))
             ck_abort_msg("%s: %s", text, problem.text);
         assert_within_share(value, expected, 1e-14);
         assert_within_share(expr_value(&expr), expected, 1e-14);

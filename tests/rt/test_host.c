@@ -32,7 +32,8 @@ START_TEST(each_flaw_gets_a_remedy_and_a_tuned_host_none)
     struct host_finding findings[HOST_FINDINGS];
     host_inspect(scratch_path("."), 3, findings);
     for (size_t i = 0; i < HOST_FINDINGS; i++)
-        ck_assert_msg((findings[i].remedy == NULL) == tuned, "%s: %s", findings[i].topic, findings[i].fact);
+        ck_assert_msg((findings[i].remedy == nullptr) == tuned, "%s: %s", findings[i].topic,
+                      findings[i].fact);
     const cpu_set_t isolated = host_isolated_cpus(scratch_path("."));
     ck_assert_int_eq(CPU_COUNT(&isolated), tuned ? 6 : 0);
 }

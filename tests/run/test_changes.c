@@ -7,7 +7,7 @@ static void change(struct bench_rig *rig, const char *request)
 
 START_TEST(an_override_outranks_can_until_it_is_released)
 {
-    struct bench_rig *rig = rig_new("", NULL);
+    struct bench_rig *rig = rig_new("", nullptr);
     change(rig, "{'command': 'set', 'name': 'input.fl.brake_torque', 'value': '0.2 kN*m'}");
     rig->torque_nm = 500;
     rig_run(rig, 0.1);
@@ -19,7 +19,7 @@ END_TEST
 
 START_TEST(parameters_add_up_and_survive_a_reset)
 {
-    struct bench_rig *rig = rig_new("start: {speed: 10 m/s}", NULL);
+    struct bench_rig *rig = rig_new("start: {speed: 10 m/s}", nullptr);
     rig_run(rig, 0.1);
     change(rig, "{'command': 'set', 'name': 'vehicle.mass', 'value': 3000}");
     change(rig, "{'command': 'set', 'name': 'vehicle.front.distance', 'value': '1.5 m'}");
@@ -35,7 +35,7 @@ END_TEST
 
 START_TEST(several_values_act_at_once)
 {
-    struct bench_rig *rig = rig_new("", NULL);
+    struct bench_rig *rig = rig_new("", nullptr);
     change(rig, "{'command': 'set', 'values': {'input.fl.brake_torque': 1, 'input.fr.brake_torque': 2}}");
     change(rig, "{'command': 'set', 'values': {'input.rl.brake_torque': 3, 'vehicle.mass': '3 t', "
                 "'input.fl.brake_torque': 4, 'vehicle.front.distance': 1.5}}");
@@ -69,7 +69,7 @@ static const struct {
 
 START_TEST(a_bad_request_changes_nothing)
 {
-    struct bench_rig *rig = rig_new("", NULL);
+    struct bench_rig *rig = rig_new("", nullptr);
     assert_contains(rig_change(rig, refusals[_i].request), refusals[_i].cause);
     ck_assert_uint_eq(json_object_size(changes_parameters(rig->changes)), 0);
     ck_assert_uint_eq(rig->run->overrides.list->count, 0);
@@ -78,7 +78,7 @@ END_TEST
 
 START_TEST(a_reset_ends_faults_and_revives_the_run)
 {
-    struct bench_rig *rig = rig_new("duration: 1 s", NULL);
+    struct bench_rig *rig = rig_new("duration: 1 s", nullptr);
     change(rig, "{'command': 'fault', 'target': 'can.bus.Speed', 'kind': 'drop'}");
     rig_run(rig, 2);
     ck_assert_uint_eq(rig->heard_frames, 0);
@@ -91,7 +91,7 @@ END_TEST
 
 START_TEST(cases_are_driven_to_and_judged_alone)
 {
-    struct bench_rig *rig = rig_new("start: {speed: 5 m/s}", NULL);
+    struct bench_rig *rig = rig_new("start: {speed: 5 m/s}", nullptr);
     const char *turn = "duration: 2 s\nstart: {speed: 20 m/s}\nevents: [{at: 0, set: {input.steering_angle: "
                        "{csv: steer.csv}}}]\n"
                        "checks: [{always: abs(body.y) < 1 m}]";
@@ -115,7 +115,7 @@ START_TEST(a_disturbed_case_is_invalid)
     static const char *const requests[] = {"{'command': 'reset'}",
                                            "{'command': 'set', 'name': 'vehicle.mass', 'value': 1600}",
                                            "{'command': 'fault', 'target': 'sensor.ay', 'kind': 'stuck'}"};
-    struct bench_rig *rig = rig_new("", NULL);
+    struct bench_rig *rig = rig_new("", nullptr);
     ck_assert_str_eq(rig_play(rig, "duration: 5 s"), "");
     rig_run(rig, 3);
     change(rig, requests[_i]);
@@ -125,7 +125,7 @@ END_TEST
 
 START_TEST(a_case_without_its_ecu_is_invalid)
 {
-    struct bench_rig *rig = rig_new("", NULL);
+    struct bench_rig *rig = rig_new("", nullptr);
     rig->ecu_on = false;
     ck_assert_str_eq(rig_play(rig, "duration: 1 s"), "");
     assert_contains(rig_case_verdict(rig), "the ECU was not heard");

@@ -4,7 +4,7 @@ static const char judged[] = "duration: 1 s\nstart: {speed: 10 m/s}\nchecks: [{a
 
 START_TEST(the_car_waits_for_the_ecu)
 {
-    struct bench_rig *rig = rig_new(judged, NULL);
+    struct bench_rig *rig = rig_new(judged, nullptr);
     rig->ecu_on = false;
     rig_run(rig, 3);
     assert_near(rig_signal(rig, "body.x"), 0, 0);
@@ -19,7 +19,7 @@ END_TEST
 
 START_TEST(ten_seconds_of_silence_are_invalid)
 {
-    struct bench_rig *rig = rig_new(judged, NULL);
+    struct bench_rig *rig = rig_new(judged, nullptr);
     rig->ecu_on = false;
     rig_run(rig, 11);
     assert_contains(rig_verdict(rig), "invalid | at 10.000 s: the ECU was not heard: bus.Brake");
@@ -65,6 +65,7 @@ START_TEST(a_fault_of_the_bench_outranks_a_failed_check)
     rig_run(rig, _i == 3 ? 0.1 : 1);
     const char *verdict = rig_verdict(rig);
     assert_contains(verdict, "invalid | ");
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the suite bounds _i
     assert_contains(verdict, reasons[_i]);
     assert_contains(verdict, "failed always");
 }
@@ -72,7 +73,7 @@ END_TEST
 
 START_TEST(a_run_without_an_end_is_judged_when_it_is_stopped)
 {
-    struct bench_rig *rig = rig_new("start: {speed: 10 m/s}\nchecks: [{finally: body.x > 5 m}]", NULL);
+    struct bench_rig *rig = rig_new("start: {speed: 10 m/s}\nchecks: [{finally: body.x > 5 m}]", nullptr);
     rig_run(rig, _i ? 0.6 : 0.4);
     assert_contains(rig_verdict(rig), _i ? "pass" : "fail");
 }
@@ -80,8 +81,8 @@ END_TEST
 
 START_TEST(an_input_has_one_owner)
 {
-    struct bench_rig *rig =
-        rig_new("takes: input.*.brake_torque\nevents: [{at: 0, set: {input.fl.brake_torque: 7 N*m}}]", NULL);
+    struct bench_rig *rig = rig_new(
+        "takes: input.*.brake_torque\nevents: [{at: 0, set: {input.fl.brake_torque: 7 N*m}}]", nullptr);
     rig->torque_nm = 500;
     rig_run(rig, 0.1);
     assert_near(rig_signal(rig, "input.fl.brake_torque"), 7, 0);

@@ -33,7 +33,7 @@ START_TEST(gives_the_verdict)
             formatted("duration: 3 s\nstart: {speed: 10 m/s}\nchecks: [{%s}]\n"
                       "measures: {unopened: {max: body.x, from: 9 s}, unreached: {time_to: body.x > 99 m}}",
                       verdicts[_i].check),
-            NULL)
+            nullptr)
             .outcome;
     assert_status(outcome, verdicts[_i].status);
     assert_contains(outcome.err, verdicts[_i].reason);
@@ -49,7 +49,7 @@ START_TEST(measures_match_closed_forms)
                  "  change: {change: body.x, from: 0.5 s, until: 1 s}\n  time: {time_to: body.x > 14.995 m, "
                  "from: 1 s, unit: ms}\n"
                  "  distance: {distance_to: 1.5 s}\n",
-                 NULL);
+                 nullptr);
     const char *const names[] = {"peak", "max", "min", "mean", "rms", "final", "change", "time", "distance"};
     const double values[] = {17, 3, 10, 10, 20 / sqrt(3), 36, 5, 500, 15};
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -1,6 +1,6 @@
 #include "tests/support/simulation.h"
 
-static const double deg = M_PI / 180;
+constexpr double deg = M_PI / 180;
 
 START_TEST(steps_ramps_and_returns)
 {
@@ -9,7 +9,7 @@ START_TEST(steps_ramps_and_returns)
                  "- {at: 2 s, set: {input.*.brake_torque: 100 N*m}, for: 0.5 s}\n"
                  "- {name: turn, at: 1 s, set: {input.steering_angle: 30 deg}, over: 0.2 s}\n"
                  "- {when: event.turn, delay: 0.1 s, set: {input.rr.brake_torque: 7 N*m}}\n",
-                 NULL);
+                 nullptr);
     assert_near(logged_at(&run, "input.steering_angle", 1), 0, 0);
     assert_near(logged_at(&run, "input.steering_angle", 1.05), 7.5 * deg, 1e-12);
     assert_near(logged_at(&run, "input.steering_angle", 3), 30 * deg, 1e-12);
@@ -40,7 +40,7 @@ START_TEST(follows_a_waveform)
     scratch_file("steer.csv", "Time;Hand wheel [deg]\n0;0\n0,5;2\n2;8\n");
     const struct simulation run = simulate(
         formatted("duration: 3 s\nevents: [{at: 1 s, set: {input.steering_angle: %s}}]", waveforms[_i].value),
-        NULL);
+        nullptr);
     assert_near(logged_at(&run, "input.steering_angle", 1 + waveforms[_i].time_s),
                 waveforms[_i].degrees * deg, 1e-7);
 }
@@ -61,7 +61,7 @@ START_TEST(a_sensor_fault_lasts_its_time_and_spares_the_truth)
         simulate(formatted("duration: 3 s\nstart: {speed: 20 m/s}\n"
                            "events: [{at: 1 s, fault: {target: sensor.fl.wheel_speed, for: 1 s, kind: %s}}]",
                            sensor_faults[_i].fault),
-                 NULL);
+                 nullptr);
     assert_near(logged_at(&run, "sensor.fl.wheel_speed", 0.999), 20, 1e-6);
     assert_near(logged_at(&run, "sensor.fl.wheel_speed", 1.5), sensor_faults[_i].mps, 1e-6);
     assert_near(logged_at(&run, "sensor.fl.wheel_speed", 2), 20, 1e-6);
@@ -74,7 +74,7 @@ START_TEST(noise_has_its_deviation)
     const struct simulation run =
         simulate("duration: 10 s\nmeasures: {rms: {rms: sensor.ay}, mean: {mean: sensor.ay}}\n"
                  "events: [{at: 0, fault: {target: sensor.ay, kind: noise, amount: 2 m/s^2}}]",
-                 NULL);
+                 nullptr);
     assert_near(measured(&run, "rms"), 2, 0.06);
     assert_near(measured(&run, "mean"), 0, 0.08);
 }
@@ -101,7 +101,7 @@ static const struct {
 START_TEST(names_the_mistake_and_its_line)
 {
     const struct outcome outcome =
-        simulate(formatted("duration: 1 s\n%s", mistakes[_i].scenario), NULL).outcome;
+        simulate(formatted("duration: 1 s\n%s", mistakes[_i].scenario), nullptr).outcome;
     assert_status(outcome, 2);
     assert_contains(outcome.err, "run.yaml:2:");
     assert_contains(outcome.err, mistakes[_i].message);

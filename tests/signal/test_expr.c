@@ -18,7 +18,7 @@ static bool compile(const char *text, const char *unit, struct expr *expr)
         &signals,
         (struct signal){
             .name = "gear", .unit = "", .value = &gear, .enumeration = &gears, .flags = SIGNAL_ON_REQUEST});
-    return expr_compile(text, &signals, NULL, unit, &arena, expr, &problem);
+    return expr_compile(text, &signals, nullptr, unit, &arena, expr, &problem);
 }
 
 static const struct {
@@ -51,18 +51,18 @@ END_TEST
 static const struct {
     const char *text, *unit, *cause;
 } mistakes[] = {
-    {"body.yaw > 15", NULL, "give the number its unit"},
-    {"2 * body.yaw > 15", NULL, "give the number its unit"},
-    {"body.vx + 1 m", NULL, "m/s against m"},
-    {"body.vz > 0", NULL, "did you mean \"body.vx\""},
-    {"abz(gear)", NULL, "did you mean \"abs\""},
+    {"body.yaw > 15", nullptr, "give the number its unit"},
+    {"2 * body.yaw > 15", nullptr, "give the number its unit"},
+    {"body.vx + 1 m", nullptr, "m/s against m"},
+    {"body.vz > 0", nullptr, "did you mean \"body.vx\""},
+    {"abz(gear)", nullptr, "did you mean \"abs\""},
     {"body.vx", "N", "converts to N"},
-    {"body.vx > 1,5 m/s", NULL, "units differ"},
-    {"gear = 1", NULL, "\"==\""},
-    {"0 < gear < 3", NULL, "\"and\""},
-    {"(gear", NULL, "at the end"},
-    {"body.vx and gear", NULL, "plain number"},
-    {"1 / 0", NULL, "finite"},
+    {"body.vx > 1,5 m/s", nullptr, "units differ"},
+    {"gear = 1", nullptr, "\"==\""},
+    {"0 < gear < 3", nullptr, "\"and\""},
+    {"(gear", nullptr, "at the end"},
+    {"body.vx and gear", nullptr, "plain number"},
+    {"1 / 0", nullptr, "finite"},
 };
 
 START_TEST(names_the_mistake)
@@ -78,7 +78,7 @@ START_TEST(refuses_deep_nesting)
     struct expr expr;
     char text[1000] = "";
     memset(text, '(', sizeof text - 1);
-    ck_assert(!compile(text, NULL, &expr));
+    ck_assert(!compile(text, nullptr, &expr));
     assert_contains(problem.text, "nest");
 }
 END_TEST
@@ -87,7 +87,7 @@ START_TEST(selects_by_pattern_and_set)
 {
     struct expr expr;
     struct signal_list list;
-    compile("0", NULL, &expr);
+    compile("0", nullptr, &expr);
     ck_assert(signal_select(&signals, "all", &arena, &list, &problem) && list.count == 3);
     ck_assert(signal_select(&signals, "main, wheel.*.spin", &arena, &list, &problem) && list.count == 2);
     ck_assert_str_eq(list.items[1]->name, "body.yaw");

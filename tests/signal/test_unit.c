@@ -35,7 +35,7 @@ static const struct {
 
 START_TEST(converts_to_si)
 {
-    struct problem problem = {0};
+    struct problem problem = {};
     double si = NAN;
     ck_assert_msg(quantity_parse(conversions[_i].text, conversions[_i].unit, &si, &problem), "%s",
                   problem.text);

@@ -56,7 +56,7 @@ static json_t *summary_of(struct outcome outcome)
     assert_status(outcome, 0);
     static json_t *kept[4];
     static size_t count;
-    return kept[count++] = json_loads(outcome.out, 0, NULL);
+    return kept[count++] = json_loads(outcome.out, 0, nullptr);
 }
 
 static double found(const json_t *summary, const char *name, const char *figure)

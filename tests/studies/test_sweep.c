@@ -47,7 +47,7 @@ static double share_of(const char *folder, const char *outcome, const char *key)
 {
     const char *start = formatted("\n%s,%s,", outcome, key),
                *row = strstr(file_in(folder, "sensitivity.csv"), start);
-    return row ? strtod(row + strlen(start), NULL) : NAN;
+    return row ? strtod(row + strlen(start), nullptr) : NAN;
 }
 
 START_TEST(a_grid_gives_a_row_for_each_case)
@@ -177,7 +177,7 @@ START_TEST(a_case_with_the_ecu_is_what_sim_gives)
                          "start.speed=80km/h", "--summary", scratch_path("sim.json")),
                   0);
     const char *value = strstr(strstr(read_file(scratch_path("sim.json")), "\"distance\""), "\"value\":");
-    assert_within_share(distance_m[0], strtod(value + strlen("\"value\":"), NULL), 1e-9);
+    assert_within_share(distance_m[0], strtod(value + strlen("\"value\":"), nullptr), 1e-9);
 }
 END_TEST
 

@@ -7,10 +7,14 @@
 #include <string.h>
 
 /* Of small_car. */
-static const double mass_kg = 1500, inertia_kgm2 = 2500, front_m = 1.2, rear_m = 1.5, axle_nprad = 120e3,
-                    ratio = 16;
-#define WHEELBASE_M (front_m + rear_m)
-#define UNDERSTEER (mass_kg / WHEELBASE_M * (rear_m - front_m) / axle_nprad)
+constexpr double mass_kg = 1500;
+constexpr double inertia_kgm2 = 2500;
+constexpr double front_m = 1.2;
+constexpr double rear_m = 1.5;
+constexpr double axle_nprad = 120e3;
+constexpr double ratio = 16;
+constexpr double WHEELBASE_M = front_m + rear_m;
+constexpr double UNDERSTEER = mass_kg / WHEELBASE_M * (rear_m - front_m) / axle_nprad;
 
 static struct tested perform(const char *procedure)
 {
@@ -62,7 +66,7 @@ START_TEST(samples_answer_only_for_times_that_they_hold)
     assert_near(samples_travel(samples, 2.5, 3), 2 * 0.5 * 0.5 / 2, 1e-12);
     ck_assert(isnan(samples_at(samples, 3.1)) && isnan(samples_at(samples, NAN)) &&
               isnan(samples_mean(samples, 2, 4)));
-    ck_assert(isnan(samples_crossing(samples, NAN, 0, 1)) && isnan(samples_at((struct samples){0}, 0)));
+    ck_assert(isnan(samples_crossing(samples, NAN, 0, 1)) && isnan(samples_at((struct samples){}, 0)));
 }
 END_TEST
 

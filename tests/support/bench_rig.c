@@ -79,12 +79,12 @@ const char *rig_change(struct bench_rig *rig, const char *request)
     char *text = arena_printf(&rig->load.arena, "%s", request);
     for (char *quote; (quote = strchr(text, '\''));)
         *quote = '"';
-    return apply(rig, json_loads(text, 0, NULL));
+    return apply(rig, json_loads(text, 0, nullptr));
 }
 
 const char *rig_play(struct bench_rig *rig, const char *scenario)
 {
-    struct load client = {0};
+    struct load client = {};
     json_t *request =
         change_request_play(&client, &(struct run_request){.path = scratch_file("case.yaml", scenario)});
     ck_assert_msg(request, "%s", client.problem.text);
@@ -106,7 +106,7 @@ static const char *keep_summary(struct bench_rig *rig, json_t *summary)
 const char *rig_verdict(struct bench_rig *rig)
 {
     enum verdict verdict;
-    return keep_summary(rig, run_finish(rig->run, NULL, &verdict));
+    return keep_summary(rig, run_finish(rig->run, nullptr, &verdict));
 }
 
 const char *rig_case_verdict(struct bench_rig *rig)

@@ -37,7 +37,7 @@ static struct can_rig *try_section(const char *dbc, const char *section)
         signal_add(&rig->signals, stand_ins[i])->value = STATE_NEW(&rig->state, double, 1);
     load_provide(&rig->load, "test.dbc", dbc, strlen(dbc));
     const struct node *can = node_parse(&rig->load, "bench.yaml", section, strlen(section));
-    rig->network = can ? network_load(&rig->load, can, TICK_NS * 1e-9, &rig->signals, &rig->state) : NULL;
+    rig->network = can ? network_load(&rig->load, can, TICK_NS * 1e-9, &rig->signals, &rig->state) : nullptr;
     return rig;
 }
 

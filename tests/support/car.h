@@ -15,11 +15,11 @@ struct car {
 
 /* A started car from a run file's text and assignments as for --set. It lives as long as the test. */
 struct car *car_from(const char *run_text, const char *const *assignments);
-#define CAR(run_text, ...) car_from(run_text, (const char *const[]){__VA_ARGS__, NULL})
+#define CAR(run_text, ...) car_from(run_text, (const char *const[]){__VA_ARGS__, nullptr})
 
 /* Why such a car is refused; the test fails if it is not. */
 const char *car_refusal_from(const char *run_text, const char *const *assignments);
-#define CAR_REFUSAL(run_text, ...) car_refusal_from(run_text, (const char *const[]){__VA_ARGS__, NULL})
+#define CAR_REFUSAL(run_text, ...) car_refusal_from(run_text, (const char *const[]){__VA_ARGS__, nullptr})
 
 /* Steps for that long; the test fails unless the car stays sound. */
 void car_run(struct car *car, double seconds);

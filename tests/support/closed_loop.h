@@ -8,6 +8,6 @@
 #define SEDAN "vehicle: vplant:vehicles/sedan.yaml\necu: {}\n"
 #define SUV "vehicle: vplant:vehicles/suv.yaml\necu: vplant:ecu/suv.yaml\n"
 
-/* `scenario` is a run file without its `can`, and `override` one --set or NULL. `body.*` is logged every 10
- * ms. The run must pass. */
+/* `scenario` is a run file without its `can`, and `override` one --set or nullptr. `body.*` is logged every
+ * 10 ms. The run must pass. */
 struct simulation drive_with_ecu(const char *scenario, const char *override);

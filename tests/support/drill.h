@@ -8,7 +8,7 @@
 long drill_setting(const char *name, long usual);
 
 /* The path of the last file in the scratch folder that matches a pattern, or of the one `back` before it.
- * NULL if there is none. */
+ * nullptr if there is none. */
 const char *drill_segment(const char *pattern, size_t back);
 
 /* The tick of the log's last row; -1 if it has none, or doesn't open. */

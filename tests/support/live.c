@@ -48,7 +48,7 @@ void live_peer_send(const struct live_peer *peer, uint32_t id, uint16_t value)
 
 pid_t live_start(const char *error_path, const char *const *words)
 {
-    char *bench = realpath(LIVE_BENCH, NULL);
+    char *bench = realpath(LIVE_BENCH, nullptr);
     const char *argv[32] = {built_path("vplant"), "run",       formatted("%s", bench), "--socket",
                             "control.sock",       "--summary", "summary.json"};
     free(bench);
@@ -57,14 +57,18 @@ pid_t live_start(const char *error_path, const char *const *words)
     const pid_t plant = fork();
     if (plant == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(open(error_path, O_WRONLY | O_CREAT | O_APPEND, 0600), STDERR_FILENO);
+        const int said = open(error_path, O_WRONLY | O_CREAT | O_APPEND, 0600);
+        if (said < 0)
+            _exit(EXIT_FAILURE);
+        dup2(said, STDERR_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO);
         if (chdir(scratch_path(".")) == 0)
             execv(argv[0], (char *const *)argv);
         _exit(127);
     }
     while (!live_ask("{'command': 'status'}")) {
-        ck_assert_msg(waitpid(plant, NULL, WNOHANG) == 0, "the plant has ended: %s", read_file(error_path));
+        ck_assert_msg(waitpid(plant, nullptr, WNOHANG) == 0, "the plant has ended: %s",
+                      read_file(error_path));
         usleep(POLL_US);
     }
     return plant;
@@ -79,7 +83,7 @@ int live_wait(pid_t plant)
 
 json_t *live_summary(void)
 {
-    return keep(json_loads(read_file(scratch_path("summary.json")), 0, NULL));
+    return keep(json_loads(read_file(scratch_path("summary.json")), 0, nullptr));
 }
 
 json_t *live_ask(const char *request)
@@ -89,8 +93,8 @@ json_t *live_ask(const char *request)
         *quote = '"';
     struct control_client client;
     if (!control_connect(&load, scratch_path("control.sock"), &client))
-        return NULL;
-    json_t *reply = control_ask(&client, json_loads(text, 0, NULL));
+        return nullptr;
+    json_t *reply = control_ask(&client, json_loads(text, 0, nullptr));
     control_disconnect(&client);
     return keep(reply);
 }
@@ -116,7 +120,7 @@ void live_await_state(const char *state)
 json_t *json_at(const json_t *json, const char *path)
 {
     const size_t length = strcspn(path, ".");
-    json_t *member = isdigit((unsigned char)*path) ? json_array_get(json, strtoul(path, NULL, 10))
+    json_t *member = isdigit((unsigned char)*path) ? json_array_get(json, strtoul(path, nullptr, 10))
                                                    : json_object_getn(json, path, length);
     return path[length] ? json_at(member, path + length + 1) : member;
 }

@@ -4,7 +4,6 @@
 #include "tests/support/support.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -22,13 +21,13 @@ void live_peer_send(const struct live_peer *peer, uint32_t id, uint16_t value);
 /* Runs in the scratch folder, on control.sock, and writes summary.json; standard error goes to `error_path`.
  * Returns once the plant ticks. It does not outlive the test. */
 pid_t live_start(const char *error_path, const char *const *words);
-#define LIVE_START(...) live_start(scratch_path("said"), (const char *const[]){__VA_ARGS__, NULL})
+#define LIVE_START(...) live_start(scratch_path("said"), (const char *const[]){__VA_ARGS__, nullptr})
 
 /* The exit status. */
 int live_wait(pid_t plant);
 json_t *live_summary(void);
 
-/* The reply to one request, which is JSON with single quotes. NULL if it was refused. */
+/* The reply to one request, which is JSON with single quotes. nullptr if it was refused. */
 json_t *live_ask(const char *request);
 double live_value(const char *name);
 void live_await_state(const char *state);

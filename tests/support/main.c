@@ -1,7 +1,6 @@
 #include "tests/support/scratch.h"
 #include "tests/support/support.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +16,7 @@ static void add_suite(SRunner *runner, const char *file, void (*add_tests)(TCase
     Suite *suite = suite_create(name);
     TCase *tests = tcase_create(name);
     tcase_set_timeout(tests, TIMEOUT_S);
-    tcase_add_checked_fixture(tests, scratch_setup, NULL);
+    tcase_add_checked_fixture(tests, scratch_setup, nullptr);
     add_tests(tests);
     suite_add_tcase(suite, tests);
     srunner_add_suite(runner, suite);
@@ -25,7 +24,7 @@ static void add_suite(SRunner *runner, const char *file, void (*add_tests)(TCase
 
 int main(void)
 {
-    SRunner *runner = srunner_create(NULL);
+    SRunner *runner = srunner_create(nullptr);
 #define ADD_SUITE(file) add_suite(runner, #file, file##_suite);
     REGISTRY(ADD_SUITE)
 

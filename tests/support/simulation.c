@@ -26,7 +26,7 @@ struct simulation simulate_file(const char *run_file, const char *const *words)
     if (simulation.outcome.status == 2)
         return simulation;
     summaries = summaries ? summaries : json_array();
-    simulation.summary = json_load_file(summary, 0, NULL);
+    simulation.summary = json_load_file(summary, 0, nullptr);
     json_array_append_new(summaries, simulation.summary);
     load.source_count = 0;
     ck_assert_msg(simulation.summary && csv_table_load(&load, log, &simulation.log), "%s",

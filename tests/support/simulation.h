@@ -12,11 +12,11 @@ extern const char small_car[];
 
 struct simulation {
     struct outcome outcome;
-    json_t *summary; /* NULL after exit 2 */
+    json_t *summary; /* nullptr after exit 2 */
     struct csv_table log;
 };
 
-/* `scenario` is a run file without its `vehicle`. `words` are further arguments, or NULL. */
+/* `scenario` is a run file without its `vehicle`. `words` are further arguments, or nullptr. */
 struct simulation simulate(const char *scenario, const char *const *words);
 
 /* As simulate, for the text of a whole run file. */

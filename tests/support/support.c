@@ -30,9 +30,8 @@ void scratch_setup(void)
     ck_assert_ptr_nonnull(folder);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)walk;
     return remove(path);
 }
 
@@ -68,7 +67,7 @@ const char *scratch_file(const char *name, const char *content)
 
 const char *read_file(const char *path)
 {
-    struct source source = {0};
+    struct source source = {};
     memory.source_count = 0; /* the file may have changed since it was last read */
     ck_assert_msg(load_file(&memory, path, &source), "%s", memory.problem.text);
     return source.bytes;
@@ -86,7 +85,7 @@ const char *built_path(const char *name)
 
 struct outcome run_program(const char *name, const char *const *words)
 {
-    const char **argv = NULL, *out = scratch_path(".stdout"), *err = scratch_path(".stderr");
+    const char **argv = nullptr, *out = scratch_path(".stdout"), *err = scratch_path(".stderr");
     size_t count = 0;
     *ARENA_APPEND(&memory.arena, argv, count) = built_path(name);
     do
@@ -99,7 +98,7 @@ struct outcome run_program(const char *name, const char *const *words)
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;
     int status = 0;
-    ck_assert_int_eq(posix_spawn(&child, argv[0], &files, NULL, (char *const *)argv, environ), 0);
+    ck_assert_int_eq(posix_spawn(&child, argv[0], &files, nullptr, (char *const *)argv, environ), 0);
     posix_spawn_file_actions_destroy(&files);
     waitpid(child, &status, 0);
     return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out),
@@ -108,8 +107,8 @@ struct outcome run_program(const char *name, const char *const *words)
 
 size_t count_files(const char *pattern)
 {
-    glob_t found = {0};
-    glob(scratch_path(pattern), 0, NULL, &found);
+    glob_t found = {};
+    glob(scratch_path(pattern), 0, nullptr, &found);
     const size_t count = found.gl_pathc;
     globfree(&found);
     return count;

@@ -4,7 +4,6 @@
 
 #include <check.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* The body adds its tests to `tests`. */
@@ -16,7 +15,7 @@
 const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, const char *content);
 const char *read_file(const char *path);
-const char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] const char *formatted(const char *format, ...);
 
 /* Of the scratch folder's files that match a pattern of the shell. */
 size_t count_files(const char *pattern);
@@ -32,9 +31,9 @@ struct outcome {
     const char *out, *err;
 };
 
-/* Runs a program of this build with a NULL-terminated list of words, and waits for it. */
+/* Runs a program of this build with a nullptr-terminated list of words, and waits for it. */
 struct outcome run_program(const char *name, const char *const *words);
-#define VPLANT(...) run_program("vplant", (const char *const[]){__VA_ARGS__, NULL})
+#define VPLANT(...) run_program("vplant", (const char *const[]){__VA_ARGS__, nullptr})
 
 /* Functions, not macros like Check's own, so that the analyser stays quick. */
 void check_contains(const char *text, const char *part, const char *file, int line);
@@ -42,5 +41,5 @@ void check_near(double got, double want, double tolerance, const char *what, con
 void check_status(struct outcome outcome, int status, const char *file, int line);
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 #define assert_near(got, want, tolerance) check_near(got, want, tolerance, #got, __FILE__, __LINE__)
-#define assert_within_share(got, want, share) assert_near(got, want, (share)*fabs(want))
+#define assert_within_share(got, want, share) assert_near(got, want, (share) * fabs(want))
 #define assert_status(outcome, status) check_status(outcome, status, __FILE__, __LINE__)

@@ -14,7 +14,7 @@ struct tested run_tests(const char *const *words)
     if (tested.outcome.status == 2)
         return tested;
     reports = reports ? reports : json_array();
-    tested.report = json_load_file(summary, 0, NULL);
+    tested.report = json_load_file(summary, 0, nullptr);
     json_array_append_new(reports, tested.report);
     return tested;
 }

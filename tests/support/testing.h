@@ -7,12 +7,12 @@
 
 struct tested {
     struct outcome outcome;
-    json_t *report; /* NULL after exit 2 */
+    json_t *report; /* nullptr after exit 2 */
 };
 
 /* Logs go to the scratch folder "logs". */
 struct tested run_tests(const char *const *words);
-#define TESTED(...) run_tests((const char *const[]){__VA_ARGS__, NULL})
+#define TESTED(...) run_tests((const char *const[]){__VA_ARGS__, nullptr})
 
 /* A figure of the first test, in SI. */
 double tested_figure(struct tested tested, const char *name);

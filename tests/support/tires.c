@@ -50,7 +50,7 @@ const char *tire_refusal(const char *yaml)
 struct tire_point_forces tire_at(const struct tire_set *alone, struct tire_point point)
 {
     struct tire_point_forces forces;
-    tire_evaluate(alone, &point, 1, &forces, NULL);
+    tire_evaluate(alone, &point, 1, &forces, nullptr);
     return forces;
 }
 

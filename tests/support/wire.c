@@ -24,7 +24,7 @@ int loopback_socket(const char *address, uint16_t *port)
     socklen_t size = sizeof local;
     const struct timeval patience = {.tv_sec = 2};
     const int peer = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    ck_assert(bind(peer, (struct sockaddr *)&local, size) == 0 &&
+    ck_assert(peer >= 0 && bind(peer, (struct sockaddr *)&local, size) == 0 &&
               getsockname(peer, (struct sockaddr *)&local, &size) == 0 &&
               setsockopt(peer, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
     *port = ntohs(local.sin_port);

@@ -3,7 +3,7 @@
 #include "tests/support/support.h"
 #include "tests/support/tires.h"
 
-#define STEP_S 1e-3
+constexpr double STEP_S = 1e-3;
 
 static struct car *car_on(int index, const char *more)
 {

@@ -155,7 +155,8 @@ START_TEST(a_table_is_as_good_as_it_says)
     const char *path = scratch_path("table.csv");
     const struct outcome outcome = VPLANT("tire", "table", PASSENGER_TIRE, "-o", path, "--slip-points", "31");
     assert_contains(outcome.out, "worst error: ");
-    const double stated = strtod(strstr(outcome.out, "worst error: ") + strlen("worst error: "), NULL) / 100;
+    const double stated =
+        strtod(strstr(outcome.out, "worst error: ") + strlen("worst error: "), nullptr) / 100;
     const struct tire_set *source = tire_alone(PASSENGER_TIRE), *table = tire_alone(path);
     uint64_t seed = 1;
     double worst = 0;
@@ -199,10 +200,11 @@ END_TEST
 
 START_TEST(plotted_text_stays_text)
 {
-    struct load load = {0};
+    struct load load = {};
     const char *trace = scratch_path("trace"),
                *text = formatted("`touch %s` <b>&'\"@x_1^2.45 100%%s\n!ls", trace);
-    const struct plot_series series[] = {{PLOT_BARS, text, NULL, (double[]){3, NAN}, 2, 0, 0}, {.count = 0}};
+    const struct plot_series series[] = {{PLOT_BARS, text, nullptr, (double[]){3, NAN}, 2, 0, 0},
+                                         {.count = 0}};
     const struct plot_panel panels[] = {{text, text, text, series, 2, &(struct plot_span){0, 1}, 1,
                                          .categories = NAMES(strrchr(text, '`'), "b")},
                                         {.log_y = true}};
@@ -217,10 +219,9 @@ START_TEST(plotted_text_stays_text)
 }
 END_TEST
 
-static bool line_residuals(void *context, const double *values, double *residuals, struct problem *problem)
+static bool line_residuals(void *context, const double *values, double *residuals, struct problem *)
 {
     const double *y = context;
-    (void)problem;
     for (int i = 0; i < 5; i++)
         residuals[i] = values[0] + values[1] * (i - 2) - y[i];
     return true;

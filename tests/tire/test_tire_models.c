@@ -245,7 +245,7 @@ END_TEST
 START_TEST(road_friction_scales_the_peak_and_not_the_slope)
 {
     const struct tire_set *tire = tire_alone(test_tires[_i]);
-    double peak_n[2] = {0};
+    double peak_n[2] = {};
     struct tire_point_slopes slopes[2];
     for (int wet = 0; wet < 2; wet++) {
         struct tire_point point = {4000, 0, 0, 0, 0.1, wet ? 0.4 : 1};

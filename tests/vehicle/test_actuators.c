@@ -163,7 +163,7 @@ START_TEST(circuits_fail_and_valves_stick)
 {
     for (int by_axle = 0; by_axle < 2; by_axle++) {
         struct car *car =
-            CAR(PLANAR_CAR, GAINS, valves, by_axle ? "vehicle.brakes.circuits=front_rear" : NULL);
+            CAR(PLANAR_CAR, GAINS, valves, by_axle ? "vehicle.brakes.circuits=front_rear" : nullptr);
         car->in.brake_pedal = car->in.circuit_failed[1] = car->in.pump = car->in.isolation_valve[1] = 1;
         car->in.inlet_stuck[WHEEL_FL] = car->in.outlet_stuck[WHEEL_FL] = 1;
         car->in.inlet_valve[WHEEL_FL] = car->in.outlet_valve[WHEEL_FL] = 1;

@@ -39,7 +39,7 @@ static void command(uint64_t *random, struct plant_inputs *in)
 static uint64_t hash_of(const char *run)
 {
     struct car *car = CAR(run, "start.speed=30m/s");
-    struct arena arena = {0};
+    struct arena arena = {};
     struct signal_table table = {.arena = &arena};
     uint64_t random = 1, hash = 0;
     plant_signals_bind(&car->model, &car->in, &car->state, &table);

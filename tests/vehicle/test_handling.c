@@ -3,8 +3,10 @@
 #include "tests/support/car.h"
 #include "tests/support/support.h"
 
+#include <string.h>
+
 static const char *const cars[] = {PLANAR_CAR, FULL_CAR};
-static const double rolling_mass_kg = 1500 + 4 / (0.3 * 0.3);
+constexpr double rolling_mass_kg = 1500 + 4 / (0.3 * 0.3);
 
 START_TEST(steady_yaw_rate_is_the_single_track_model_s)
 {
@@ -28,8 +30,9 @@ START_TEST(locked_wheels_stop_the_car_and_leave_no_subnormal)
     ck_assert(!lanes_any(car->state.wheel.spin_radps != 0));
     for (int second = 0; second < 400; second++) {
         car_run(car, 1);
-        const double *values = &car->state.body.x_m;
-        for (size_t i = 0; i < offsetof(struct plant_state, tick) / sizeof(double); i++)
+        double values[offsetof(struct plant_state, tick) / sizeof(double)];
+        memcpy(values, &car->state, sizeof values);
+        for (size_t i = 0; i < COUNT_OF(values); i++)
             if (values[i] != 0 && !(fabs(values[i]) > 1e-100))
                 ck_abort_msg("double %zu of the state is %g after %d s", i, values[i], second);
     }
@@ -70,7 +73,7 @@ START_TEST(every_shipped_tire_stops_without_chatter_and_holds_a_slope)
                               formatted("vehicle.rear.tire=configs/tires/%s", tire));
         car->in.brake_torque_nm = lanes_all(500);
         car_run(car, 1);
-        lanes before_n = car->state.tire.fx_n, change_n = {0}, ripple_n = {0};
+        lanes before_n = car->state.tire.fx_n, change_n = {}, ripple_n = {};
         for (int step = 0; step < 10000 && car->state.body.speed_mps > 0.2; step++) {
             car_run(car, 1e-3);
             ripple_n = lanes_max(ripple_n, lanes_abs(car->state.tire.fx_n - before_n - change_n));

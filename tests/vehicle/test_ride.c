@@ -5,7 +5,10 @@
 
 #include <complex.h>
 
-static const double sprung_kg = 335, unsprung_kg = 40, spring_npm = 25e3, tire_npm = 220e3;
+constexpr double sprung_kg = 335;
+constexpr double unsprung_kg = 40;
+constexpr double spring_npm = 25e3;
+constexpr double tire_npm = 220e3;
 
 /* From the times at which a value rises through 0. */
 static double frequency_hz(struct car *car, const double *value, double seconds)
@@ -98,7 +101,7 @@ static double front_transfer_n(const char *torsion)
 
 START_TEST(a_stiff_body_tends_to_the_rigid_one)
 {
-    const double rigid_n = front_transfer_n(NULL);
+    const double rigid_n = front_transfer_n(nullptr);
     double gap_n = rigid_n;
     for (int power = 5; power <= 12; power++) {
         const double next_n =

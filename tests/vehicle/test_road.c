@@ -10,7 +10,7 @@ static lanes heights_at(struct car *car, double station_m)
     struct plant_state *state = &car->state;
     state->road.station_m = station_m;
     state->body = (struct body_state){.cos_yaw = 1};
-    state->wheel = (struct wheel_state){0};
+    state->wheel = (struct wheel_state){};
     state->condition = PLANT_SOUND;
     plant_step(&car->model, &car->in, state);
     return state->road.height_m;

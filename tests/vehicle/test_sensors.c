@@ -44,7 +44,7 @@ START_TEST(noise_is_white_of_its_size_and_follows_its_seed)
     assert_near(handling(CAR(PLANAR_CAR, flaws), LANE_AX), handling(car, LANE_AX), 0);
     ck_assert(handling(CAR(PLANAR_CAR, flaws, "vehicle.sensors.seed=2"), LANE_AX) != handling(car, LANE_AX));
     enum { COUNT = 40000 };
-    lanes means = {0};
+    lanes means = {};
     for (int i = 0; i < COUNT; i++) {
         const double before = handling(car, LANE_AX);
         car_run(car, 1e-3);

@@ -51,7 +51,7 @@ static struct signal_table signals_of(struct car *car, struct arena *arena)
 
 START_TEST(a_car_has_only_the_signals_that_mean_something_on_it)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     struct car *sedan = CAR("start: {speed: 20 m/s}", "step=1ms");
     const struct signal_table few = signals_of(CAR(PLANAR_CAR, "step=1ms"), &arena),
                               many = signals_of(sedan, &arena);

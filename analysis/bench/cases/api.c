@@ -6,7 +6,7 @@
 #include "io/api/subject.h"
 #include "io/api/vplant.h"
 
-#define MOST_RATIO 1.2
+constexpr double MOST_RATIO = 1.2;
 enum { STEPS = 4000, TURNS = 5 };
 
 struct drive {
@@ -98,7 +98,7 @@ static bool compare_ways(struct bench *bench, const char *car, struct drive *dri
 static bool time_car(struct bench *bench, const char *car)
 {
     struct load *load = bench->load;
-    const char *const overrides[] = {"start.speed=100km/h", NULL};
+    const char *const overrides[] = {"start.speed=100km/h", nullptr};
     const char *path = arena_printf(&load->arena, "vplant:vehicles/%s.yaml", car);
     struct drive *drive = ARENA_NEW(&load->arena, struct drive, 1);
     struct instance *instance = subject_load(load, path, overrides);

@@ -15,7 +15,7 @@ static bool time_tick(struct load *load, bool with_ecu, double *ns)
 {
     const struct run_request request = {
         SHIPPED_PREFIX "demo-service.yaml",
-        NAMES("driver={speed: 100 km/h, path: {radius: 200 m}}", with_ecu ? NULL : "can=")};
+        NAMES("driver={speed: 100 km/h, path: {radius: 200 m}}", with_ecu ? nullptr : "can=")};
     struct run *run = run_load(load, &request);
     if (!run)
         return false;

@@ -71,7 +71,7 @@ bool plant_bench(struct bench *bench)
     struct drive *drive = ARENA_NEW(&load->arena, struct drive, 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct plant_params params;
-        const struct node *root = node_parse(load, NULL, cases[i].run, strlen(cases[i].run));
+        const struct node *root = node_parse(load, nullptr, cases[i].run, strlen(cases[i].run));
         if (!root || !plant_read(load, root, &params, &drive->model))
             return false;
         plant_start(&drive->model, &drive->in, &drive->start);

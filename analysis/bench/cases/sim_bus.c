@@ -39,7 +39,7 @@ bool sim_bus_bench(struct bench *bench);
 bool sim_bus_bench(struct bench *bench)
 {
     const struct link_config config = {.bus_name = "bench", .bitrate_bps = 500e3};
-    struct arena arena = {0};
+    struct arena arena = {};
     struct sim_bus *bus = sim_bus_new(&config, &arena);
     struct wire wire = {.plant = sim_bus_attach(bus, &config), .ecu = sim_bus_attach(bus, &config)};
     bench_report(bench, "simulated bus, idle tick", bench_best_ns(idle_ticks, &wire) / TICKS, 0);

@@ -10,7 +10,7 @@ enum { EVALUATIONS = 2000 };
 
 static void evaluate_chain(void *set)
 {
-    struct tire_forces forces = {0};
+    struct tire_forces forces = {};
     for (int i = 0; i < EVALUATIONS; i++) {
         const lanes feedback = 1e-9 * (forces.fx_n + forces.fy_n + forces.mz_nm);
         const double sweep = (double)i / EVALUATIONS - 0.5;
@@ -45,7 +45,7 @@ bool tire_bench(struct bench *bench)
         {"four tires, Dugoff", "vplant:tires/dugoff.yaml", 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct node *node = node_parse(bench->load, NULL, cases[i].yaml, strlen(cases[i].yaml));
+        const struct node *node = node_parse(bench->load, nullptr, cases[i].yaml, strlen(cases[i].yaml));
         struct tire_params tire;
         struct tire_set set;
         if (!node || !tire_read(bench->load, node, &tire) ||

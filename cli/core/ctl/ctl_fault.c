@@ -7,10 +7,10 @@ static enum exit_status run_fault(const struct arguments *arguments, struct load
     json_t *request = json_pack("{ss}", "command", "fault");
     for (size_t i = 0; i < arguments->operand_count && i < COUNT_OF(operands); i++)
         json_object_set_new(request, operands[i], json_text(arguments->operands[i]));
-    for (const char *const *key = (const char *const[]){"for", "frames", NULL}; *key; key++)
+    for (const char *const *key = (const char *const[]){"for", "frames", nullptr}; *key; key++)
         if (option_value(arguments, *key))
             json_object_set_new(request, *key, json_text(option_value(arguments, *key)));
-    return ctl_request(arguments, load, request, NULL);
+    return ctl_request(arguments, load, request, nullptr);
 }
 
 const struct command ctl_fault_command = {
@@ -28,7 +28,7 @@ const struct command ctl_fault_command = {
             CTL_PLANT_OPTION,
             {"for", "TIME", "how long it lasts (default: until it is cleared)", 0},
             {"frames", "N", "or for how many frames", 0},
-            {0},
+            {},
         },
     .examples = "vplant ctl fault sensor.yaw_rate offset 5deg/s --for 2s\n"
                 "vplant ctl fault can.chassis.WheelSpeeds drop --frames 3\n"

@@ -61,8 +61,8 @@ const struct command ctl_play_command = {
             CTL_JSON_OPTION,
             SET_OPTION,
             {"log", "NAME", "give the case a log of its own, beside the plant's", 0},
-            {"no-wait", NULL, "return once it has begun; `ctl status` shows the verdict later", 0},
-            {0},
+            {"no-wait", nullptr, "return once it has begun; `ctl status` shows the verdict later", 0},
+            {},
         },
     .examples =
         "vplant ctl play brake-in-turn.yaml\nvplant ctl play stop.yaml --set road.friction=0.3 --log ice.mf4",

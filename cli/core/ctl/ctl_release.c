@@ -4,7 +4,7 @@
 static enum exit_status run_release(const struct arguments *arguments, struct load *load)
 {
     if (arguments->operand_count == 0)
-        return ctl_request(arguments, load, json_pack("{ss}", "command", "release"), NULL);
+        return ctl_request(arguments, load, json_pack("{ss}", "command", "release"), nullptr);
     json_t *requests = json_array();
     for (size_t i = 0; i < arguments->operand_count; i++)
         json_array_append_new(

@@ -2,7 +2,7 @@
 
 static enum exit_status run_reset(const struct arguments *arguments, struct load *load)
 {
-    return ctl_request(arguments, load, json_pack("{ss}", "command", "reset"), NULL);
+    return ctl_request(arguments, load, json_pack("{ss}", "command", "reset"), nullptr);
 }
 
 const struct command ctl_reset_command = {

@@ -15,7 +15,7 @@ static enum exit_status run_set(const struct arguments *arguments, struct load *
             return STATUS_USAGE;
         }
     }
-    return ctl_request(arguments, load, json_pack("{ss so}", "command", "set", "values", values), NULL);
+    return ctl_request(arguments, load, json_pack("{ss so}", "command", "set", "values", values), nullptr);
 }
 
 const struct command ctl_set_command = {

@@ -2,7 +2,7 @@
 
 static enum exit_status run_stop(const struct arguments *arguments, struct load *load)
 {
-    return ctl_request(arguments, load, json_pack("{ss}", "command", "stop"), NULL);
+    return ctl_request(arguments, load, json_pack("{ss}", "command", "stop"), nullptr);
 }
 
 const struct command ctl_stop_command = {

@@ -101,7 +101,7 @@ const struct command ctl_stream_command = {
             {"host", "HOST", "where PlotJuggler runs (default 127.0.0.1)", 0},
             {"port", "PORT", "its UDP port (default 9870)", 0},
             {"every", "TIME", "the time between samples (default 10ms)", 0},
-            {0},
+            {},
         },
     .examples = "vplant ctl stream\nvplant ctl stream 'tire.*.slip_ratio' body.vx --every 2ms",
     .run = run_stream,

@@ -72,16 +72,16 @@ static void print_car(const json_t *values, FILE *to)
     }
 }
 
-/* The screen's text, to be freed; NULL if the plant does not answer. */
+/* The screen's text, to be freed; nullptr if the plant does not answer. */
 static char *compose(struct control_client *client)
 {
     json_t *status = control_ask(client, json_pack("{ss}", "command", "status"));
     json_t *sample = status ? control_ask(client, json_pack("{ss s[s]}", "command", "get", "names",
                                                             "body.*,input.*,sensor.*,tire.*"))
-                            : NULL;
-    char *text = NULL;
+                            : nullptr;
+    char *text = nullptr;
     size_t size;
-    FILE *to = sample ? open_memstream(&text, &size) : NULL;
+    FILE *to = sample ? open_memstream(&text, &size) : nullptr;
     if (to) {
         ctl_print_state(status, to);
         fputc('\n', to);
@@ -106,7 +106,7 @@ static const char *style_of(const char *line)
 
 static void draw(char *text)
 {
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     int rows_left = window.ws_row ? window.ws_row - 1 : INT_MAX;
     fputs("\033[H", stdout);
@@ -133,10 +133,10 @@ static bool watch_on_terminal(struct control_client *client)
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGTSTP);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
+    sigprocmask(SIG_BLOCK, &signals, nullptr);
     struct pollfd events[] = {{signalfd(-1, &signals, SFD_CLOEXEC), POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
 
-    struct termios before = {0};
+    struct termios before = {};
     tcgetattr(STDIN_FILENO, &before);
     struct termios by_key = before;
     by_key.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
@@ -181,7 +181,7 @@ const struct command ctl_watch_command = {
     .name = "ctl watch",
     .summary = "Watches a running plant: speeds, slips, bus state, missing messages and timing.",
     .details = "q quits. When the output is no terminal, it prints the screen once.",
-    .options = (const struct command_option[]){CTL_PLANT_OPTION, {0}},
+    .options = (const struct command_option[]){CTL_PLANT_OPTION, {}},
     .examples = "vplant ctl watch",
     .run = run_watch,
 };

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define LARGEST 1e9
+constexpr double LARGEST = 1e9;
 
 static void bind_tire(struct lone_tire *tire, struct signal_table *table)
 {
@@ -38,7 +38,7 @@ static void bind_tire(struct lone_tire *tire, struct signal_table *table)
 static void evaluate_tire(struct lone_tire *tire)
 {
     tire->set.mirror = lanes_all(tire->mirrored >= 0.5 ? -1 : 1);
-    tire_evaluate(&tire->set, &tire->point, 1, &tire->forces, NULL);
+    tire_evaluate(&tire->set, &tire->point, 1, &tire->forces, nullptr);
 }
 
 /* A number outside its limits stands for an effect that the file leaves out, and the step is the caller's
@@ -95,7 +95,7 @@ struct instance *instance_create(struct arena *arena, const struct subject *subj
     instance->step_s = subject->is_tire ? 0 : subject->car.step_s;
     if (!instance_restart(instance)) {
         *problem = instance->problem;
-        return NULL;
+        return nullptr;
     }
     bind_variables(instance);
     const struct packed packed = subject_pack(arena, &instance->subject);
@@ -142,7 +142,7 @@ const struct signal *instance_variable(struct instance *instance, size_t number)
     if (number < instance->variables.count)
         return instance->variables.signals[number];
     problem_set(&instance->problem, "there is no variable with the number %td", (ptrdiff_t)number);
-    return NULL;
+    return nullptr;
 }
 
 bool instance_set_any(struct instance *instance, size_t number, double value)

@@ -53,7 +53,8 @@ struct instance {
     struct problem problem;
 };
 
-/* At time 0, and settled. It lives in `arena`, and the subject's series must live as long. NULL on failure.
+/* At time 0, and settled. It lives in `arena`, and the subject's series must live as long. nullptr on
+ * failure.
  */
 struct instance *instance_create(struct arena *arena, const struct subject *subject, struct problem *problem);
 
@@ -64,7 +65,7 @@ bool instance_derive(struct instance *instance);
 /* Back to time 0 and the inputs' start values, with the parameters as they are now. */
 bool instance_restart(struct instance *instance);
 
-/* NULL if there is none with that number. */
+/* nullptr if there is none with that number. */
 const struct signal *instance_variable(struct instance *instance, size_t number);
 
 /* The ways of instance_set and instance_get for all but a car's signals. */

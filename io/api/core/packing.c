@@ -57,7 +57,7 @@ static void carry_group(struct walk *walk, const struct param_table *table, char
         if (row->kind == PARAM_NUMBER) {
             *(double *)member = carry(walk, *(double *)member);
         } else if (row->kind == PARAM_CHOICE) {
-            *(int *)member = (int)carry_count(walk, (size_t) * (int *)member, INT8_MAX);
+            *(int *)member = (int)carry_count(walk, (size_t)*(int *)member, INT8_MAX);
         } else if (row->kind == PARAM_FLAG) {
             *(bool *)member = carry_count(walk, *(bool *)member, 1);
         } else if (row->kind == PARAM_CURVE) {

@@ -31,7 +31,7 @@ static const char *path_of(struct arena *arena, const char *uri)
     for (char *to = path; *uri; to++, uri++) {
         *to = *uri;
         if (*uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
-            *to = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            *to = (char)strtol((char[]){uri[1], uri[2], '\0'}, nullptr, 16);
             uri += 2;
         }
     }
@@ -53,16 +53,17 @@ struct fmu *fmi2Instantiate(const char *name, enum fmi2_type type, const char *g
                             int logging_on)
 {
     (void)visible, (void)logging_on;
-    const struct fmu_logger logger = {pass_on, callbacks ? (void (*)(void))callbacks->logger : NULL,
-                                      callbacks ? callbacks->environment : NULL, name};
-    struct arena arena = {0};
-    struct fmu *fmu = fmu_instantiate(resources_uri ? path_of(&arena, resources_uri) : NULL, guid, &logger);
+    const struct fmu_logger logger = {pass_on, callbacks ? (void (*)(void))callbacks->logger : nullptr,
+                                      callbacks ? callbacks->environment : nullptr, name};
+    struct arena arena = {};
+    struct fmu *fmu =
+        fmu_instantiate(resources_uri ? path_of(&arena, resources_uri) : nullptr, guid, &logger);
     arena_free(&arena);
     if (!fmu || type == FMI2_CO_SIMULATION)
         return fmu;
     fmu_not_offered(fmu, "model exchange; import it for co-simulation");
     fmu_free(fmu);
-    return NULL;
+    return nullptr;
 }
 
 void fmi2FreeInstance(struct fmu *fmu)

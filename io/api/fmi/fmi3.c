@@ -25,7 +25,7 @@ struct fmu *fmi3InstantiateCoSimulation(const char *name, const char *token, con
         return fmu;
     fmu_not_offered(fmu, "event mode");
     fmu_free(fmu);
-    return NULL;
+    return nullptr;
 }
 
 void fmi3FreeInstance(struct fmu *fmu)
@@ -97,7 +97,7 @@ FMI_STATE_FUNCTIONS(fmi3GetFMUState, fmi3SetFMUState, fmi3FreeFMUState, fmi3Seri
     FMI_EXPORT struct fmu *name(void); \
     struct fmu *name(void) \
     { \
-        return NULL; \
+        return nullptr; \
     }
 NO_INSTANCE(fmi3InstantiateModelExchange)
 NO_INSTANCE(fmi3InstantiateScheduledExecution)

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_STEPS 1e15
-#define STEP_TOLERANCE 1e-4 /* of one step: importers take differences of rounded times */
+constexpr double MOST_STEPS = 1e15;
+constexpr double STEP_TOLERANCE = 1e-4; /* of one step: importers take differences of rounded times */
 
 static bool read_parameters(struct arena *arena, const char *path, struct packed *packed,
                             struct problem *problem)
@@ -29,15 +29,15 @@ static struct instance *load_instance(struct arena *arena, const char *resources
 {
     const char *path = arena_printf(arena, "%s/" FMU_PARAMETERS_FILE, resources ? resources : ".");
     struct subject *subject = ARENA_NEW(arena, struct subject, 1);
-    struct packed packed = {0};
+    struct packed packed = {};
     if (!read_parameters(arena, path, &packed, problem))
-        return NULL;
+        return nullptr;
     const unsigned long long fingerprint = checksum_of(packed.numbers, packed.count * sizeof *packed.numbers);
     if (token && strcmp(token, arena_printf(arena, FMU_TOKEN_FORMAT, fingerprint)) == 0 &&
         subject_unpack(packed, subject))
         return instance_create(arena, subject, problem);
     problem_set(problem, "%s does not belong to this model description; import the FMU again", path);
-    return NULL;
+    return nullptr;
 }
 
 static void tell(const struct fmu_logger *logger, enum fmi_status status, const char *message)
@@ -48,7 +48,7 @@ static void tell(const struct fmu_logger *logger, enum fmi_status status, const 
 
 struct fmu *fmu_instantiate(const char *resources, const char *token, const struct fmu_logger *logger)
 {
-    struct arena first = {0};
+    struct arena first = {};
     struct fmu *fmu = ARENA_NEW(&first, struct fmu, 1);
     struct problem problem;
     fmu->arena = first;
@@ -59,7 +59,7 @@ struct fmu *fmu_instantiate(const char *resources, const char *token, const stru
     if (!fmu->instance) {
         tell(&fmu->logger, FMI_ERROR, problem.text);
         fmu_free(fmu);
-        return NULL;
+        return nullptr;
     }
     const size_t size = instance_snapshot_size(fmu->instance);
     fmu->steps_per_s = fmu->instance->subject.is_tire ? 0 : 1 / fmu->instance->step_s;
@@ -70,7 +70,7 @@ struct fmu *fmu_instantiate(const char *resources, const char *token, const stru
 
 void fmu_free(struct fmu *fmu)
 {
-    struct arena arena = fmu ? fmu->arena : (struct arena){0}; /* the unit lies in its own arena */
+    struct arena arena = fmu ? fmu->arena : (struct arena){}; /* the unit lies in its own arena */
     arena_free(&arena);
 }
 
@@ -192,7 +192,7 @@ enum fmi_status fmu_free_state(void **state)
 {
     if (state) {
         free(*state);
-        *state = NULL;
+        *state = nullptr;
     }
     return FMI_OK;
 }

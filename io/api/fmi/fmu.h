@@ -34,7 +34,7 @@ struct fmu {
     struct arena arena;
 };
 
-/* `resources` is a folder's path. NULL on failure. */
+/* `resources` is a folder's path. nullptr on failure. */
 struct fmu *fmu_instantiate(const char *resources, const char *token, const struct fmu_logger *logger);
 void fmu_free(struct fmu *fmu);
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <endian.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -69,7 +68,7 @@ static inline void bit_field_put(const struct bit_field *field, uint8_t *payload
 
 static inline bool bit_fields_overlap(const struct bit_field *a, const struct bit_field *b)
 {
-    uint8_t payload[64] = {0};
+    uint8_t payload[64] = {};
     bit_field_put(a, payload, a->mask);
     return bit_field_get(b, payload) != 0;
 }

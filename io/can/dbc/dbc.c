@@ -5,13 +5,13 @@ struct dbc_signal *dbc_find_signal(const struct dbc_message *message, const char
     for (size_t i = 0; i < message->signal_count; i++)
         if (!strcmp(message->signals[i].name, name) || !strcmp(message->signals[i].short_name, name))
             return &message->signals[i];
-    return NULL;
+    return nullptr;
 }
 
 const struct dbc_message *dbc_require_message(const struct dbc *dbc, const char *name,
                                               struct problem *problem)
 {
-    const struct dbc_message *found = NULL;
+    const struct dbc_message *found = nullptr;
     for (const struct dbc_message *message = dbc->messages; message < dbc->messages + dbc->message_count;
          message++) {
         if (strcmp(message->name, name) != 0 && strcmp(message->short_name, name) != 0)
@@ -19,7 +19,7 @@ const struct dbc_message *dbc_require_message(const struct dbc *dbc, const char 
         if (found && found->id != message->id) { /* else the later one replaces it */
             problem_set(problem, "%s has two messages named \"%s\", on lines %zu and %zu; rename one",
                         dbc->path, name, found->line, message->line);
-            return NULL;
+            return nullptr;
         }
         found = message;
     }
@@ -30,7 +30,7 @@ const struct dbc_message *dbc_require_message(const struct dbc *dbc, const char 
         nearest_name_offer(&nearest, dbc->messages[i].name);
     problem_set(problem, "%s has no message \"%s\"", dbc->path, name);
     problem_suggest(problem, &nearest);
-    return NULL;
+    return nullptr;
 }
 
 const struct dbc_signal *dbc_require_signal(const struct dbc_message *message, const char *name,
@@ -44,7 +44,7 @@ const struct dbc_signal *dbc_require_signal(const struct dbc_message *message, c
         nearest_name_offer(&nearest, message->signals[i].name);
     problem_set(problem, "message %s has no signal \"%s\"", message->name, name);
     problem_suggest(problem, &nearest);
-    return NULL;
+    return nullptr;
 }
 
 static bool names_hold(const struct dbc_names *names, const char *name)
@@ -106,7 +106,7 @@ void dbc_describe(const struct dbc *dbc, FILE *to)
         extended += (message->id & CAN_EFF_FLAG) != 0;
         fd += message->is_fd;
         cyclic += message->cycle_time_s > 0;
-        flawed += message->flaw != NULL;
+        flawed += message->flaw != nullptr;
     }
     fprintf(to,
             "%s: %zu messages (%zu extended, %zu CAN FD, %zu with a cycle time), %zu signals, %zu nodes\n",

@@ -20,10 +20,10 @@ struct dbc_signal {
     enum dbc_type type;
     bool is_selector; /* a multiplexer */
     double factor, offset;
-    const struct dbc_signal *selector; /* that says whether a frame carries this signal; NULL if all do */
+    const struct dbc_signal *selector; /* that says whether a frame carries this signal; nullptr if all do */
     struct dbc_range {
         uint64_t low, high;
-    } * ranges; /* of the selector's values for which it is carried */
+    } *ranges; /* of the selector's values for which it is carried */
     size_t range_count;
     double min, max;
     uint64_t start_bits;
@@ -33,7 +33,7 @@ struct dbc_signal {
     struct dbc_choice {
         double raw;
         const char *name;
-    } * choices; /* its value table */
+    } *choices; /* its value table */
     size_t choice_count;
     size_t line;
 };
@@ -48,7 +48,7 @@ struct dbc_message {
     struct dbc_signal *signals;
     size_t signal_count;
     size_t line;
-    const char *flaw; /* "file:line: cause" if some of it was skipped; else NULL */
+    const char *flaw; /* "file:line: cause" if some of it was skipped; else nullptr */
 };
 
 struct dbc {
@@ -61,7 +61,7 @@ struct dbc {
 
 enum { DBC_SLOT_BITS = 14, DBC_MOST_MESSAGES = 1 << (DBC_SLOT_BITS - 1), DBC_MOST_SIGNALS = 2048 };
 
-/* NULL, with a problem, if the file cannot be read or holds no message. */
+/* nullptr, with a problem, if the file cannot be read or holds no message. */
 const struct dbc *dbc_load(struct load *load, const char *path);
 
 /* One line, for `vplant check`. */
@@ -75,11 +75,11 @@ static inline uint16_t *dbc_slot(const struct dbc *dbc, canid_t id)
     return &dbc->slots[slot];
 }
 
-/* NULL if there is none, as for remote and error frames. O(1), and safe in a tick. */
+/* nullptr if there is none, as for remote and error frames. O(1), and safe in a tick. */
 static inline const struct dbc_message *dbc_find_id(const struct dbc *dbc, canid_t id)
 {
     const uint16_t entry = *dbc_slot(dbc, id);
-    return entry ? &dbc->messages[entry - 1] : NULL;
+    return entry ? &dbc->messages[entry - 1] : nullptr;
 }
 
 /* Whether a later message of the file has taken its id. */
@@ -88,7 +88,7 @@ static inline bool dbc_is_replaced(const struct dbc *dbc, const struct dbc_messa
     return dbc_find_id(dbc, message->id) != message;
 }
 
-/* By long or short name; NULL if there is none. */
+/* By long or short name; nullptr if there is none. */
 struct dbc_signal *dbc_find_signal(const struct dbc_message *message, const char *name);
 
 /* These explain a miss, and suggest the nearest name. */

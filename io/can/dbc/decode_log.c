@@ -138,7 +138,7 @@ bool dbc_decode_log(struct load *load, const struct dbc *dbc, const char *log_pa
                               .rows = ARENA_NEW(&load->arena, struct row *, dbc->message_count),
                               .buffer = arena_alloc(&load->arena, FLUSH_BYTES + LONGEST_ROW, 1)};
     decoder.end = stpcpy(decoder.buffer, "time,frame,message,signal,raw,value,unit\n");
-    for (struct candump_record record = {0}; !ferror_unlocked(to) && candump_next(&log, &record);)
+    for (struct candump_record record = {}; !ferror_unlocked(to) && candump_next(&log, &record);)
         if (!interface || !strcmp(interface, record.interface))
             take(&decoder, &record, log.frame_count);
     candump_close(&log);

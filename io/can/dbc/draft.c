@@ -28,10 +28,10 @@ static const struct dbc_signal *guessed(const struct draft *draft, const struct 
     for (size_t i = 0; i < message->signal_count; i++)
         if (guesses_of(draft, message)[i].role == role)
             return &message->signals[i];
-    return NULL;
+    return nullptr;
 }
 
-/* By the checksum's size, and by the maker's name in the file's. NULL if no scheme fits there. */
+/* By the checksum's size, and by the maker's name in the file's. nullptr if no scheme fits there. */
 static const char *likely_scheme(const struct dbc *dbc, const struct bit_field *bits, bool has_counter)
 {
     static const char *const makers[] = {"toyota", "subaru", "tesla"};
@@ -41,7 +41,7 @@ static const char *likely_scheme(const struct dbc *dbc, const struct bit_field *
     if (bits->length == 16 && bits->shift % 8 == 0 && has_counter)
         return strcasestr(file, "hyundai") ? "hyundai_canfd" : "e2e_p05, data_id: 0";
     if (bits->length != 8 || bits->shift % 8 != 0)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < COUNT_OF(makers); i++)
         if (strcasestr(file, makers[i]))
             return makers[i];
@@ -52,7 +52,7 @@ static void suggest_protection(const struct draft *draft, const struct dbc_messa
 {
     const struct dbc_signal *counter = guessed(draft, message, SIGNAL_IS_COUNTER),
                             *checksum = guessed(draft, message, SIGNAL_IS_CHECKSUM);
-    const char *scheme = checksum ? likely_scheme(draft->dbc, &checksum->bits, counter != NULL) : NULL;
+    const char *scheme = checksum ? likely_scheme(draft->dbc, &checksum->bits, counter != nullptr) : nullptr;
     if (counter)
         fprintf(draft->to, "        # counter: %s\n", counter->name);
     if (scheme)
@@ -162,7 +162,7 @@ static bool write_dbc_path(struct load *load, const struct draft *draft)
 {
     const char *given = draft->dbc->path;
     char *absolute =
-        strncmp(given, SHIPPED_PREFIX, strlen(SHIPPED_PREFIX)) ? realpath(given, NULL) : strdup(given);
+        strncmp(given, SHIPPED_PREFIX, strlen(SHIPPED_PREFIX)) ? realpath(given, nullptr) : strdup(given);
     if (!absolute)
         return problem_set(&load->problem, "a bench file cannot refer to %s: %s", given, strerror(errno));
     fputs("    dbc: \"", draft->to);

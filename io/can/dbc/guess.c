@@ -76,7 +76,7 @@ static void compile(regex_t *regex, const char *pattern)
 
 static bool matches(const regex_t *regex, const char *text)
 {
-    return regexec(regex, text, 0, NULL, 0) == 0;
+    return regexec(regex, text, 0, nullptr, 0) == 0;
 }
 
 static const char *words_of(struct arena *arena, const char *name)
@@ -100,7 +100,7 @@ static bool settle_unit(const struct dbc_signal *signal, struct guess *guess)
     if (!unit_parse(signal->unit, &unit, &ignored) || !signal->unit[strspn(signal->unit, " ")])
         return true;
     const bool fits = dimension_equal(unit.dimension, dimension_of(guess->missing_unit));
-    guess->missing_unit = NULL;
+    guess->missing_unit = nullptr;
     return fits;
 }
 
@@ -119,7 +119,7 @@ static struct guess guess_signal(const struct matchers *matchers, struct arena *
                       !matches(&matchers->no_measurement, words) && settle_unit(signal, &guess))
             return guess;
     }
-    return (struct guess){0};
+    return (struct guess){};
 }
 
 static bool clashes(const struct dbc_message *message, const struct guess *guesses, size_t index)
@@ -148,7 +148,7 @@ struct guess **dbc_guess(const struct dbc *dbc, struct arena *arena)
         for (size_t i = 0; i < message->signal_count; i++) {
             guesses[m][i] = guess_signal(&matchers, arena, words, &message->signals[i]);
             if (guesses[m][i].role != SIGNAL_IS_UNKNOWN && clashes(message, guesses[m], i))
-                guesses[m][i] = (struct guess){0};
+                guesses[m][i] = (struct guess){};
         }
     }
     regfree(&matchers.no_measurement);

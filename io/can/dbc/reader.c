@@ -24,14 +24,14 @@ struct reader {
     struct arena *arena;
     struct dbc *dbc;
     size_t line;
-    struct dbc_message *current; /* that signals are added to; NULL if they belong to none */
+    struct dbc_message *current; /* that signals are added to; nullptr if they belong to none */
     bool in_holder;
     struct dbc_names frame_formats; /* the values of the attribute VFrameFormat */
     struct statement {
         const struct keyword *keyword;
         const char *at;
         size_t line;
-    } * statements;
+    } *statements;
     size_t statement_count;
     size_t default_count, start_default_count, renamed_node_count, signal_count;
     const char *excess; /* the limit that the file has passed */
@@ -41,7 +41,7 @@ struct reader {
 
 struct attribute {
     const char *name;
-    const char *text; /* NULL for a number */
+    const char *text; /* nullptr for a number */
     double number;
     uint64_t whole; /* the number exactly, if `is_whole` */
     bool is_whole;
@@ -77,20 +77,20 @@ static canid_t id_of(uint64_t number)
     return number > CAN_SFF_MASK ? id | CAN_EFF_FLAG : id;
 }
 
-/* These two give NULL for what the file does not define: real ones keep attributes of deleted things. */
+/* These two give nullptr for what the file does not define: real ones keep attributes of deleted things. */
 static struct dbc_message *scan_message(struct reader *reader)
 {
     uint64_t number;
     if (!scan_unsigned(&reader->scanner, &number) || number == HOLDER_ID || number > UINT32_MAX)
-        return NULL;
+        return nullptr;
     const uint16_t entry = *dbc_slot(reader->dbc, id_of(number));
-    return entry ? &reader->dbc->messages[entry - 1] : NULL;
+    return entry ? &reader->dbc->messages[entry - 1] : nullptr;
 }
 
 static struct dbc_signal *scan_signal(struct reader *reader, const struct dbc_message *message)
 {
     char name[SCAN_NAME_SIZE];
-    return message && scan_name(&reader->scanner, name) ? dbc_find_signal(message, name) : NULL;
+    return message && scan_name(&reader->scanner, name) ? dbc_find_signal(message, name) : nullptr;
 }
 
 static void scan_nodes(struct reader *reader, struct dbc_names *names)
@@ -115,14 +115,14 @@ static void read_message(struct reader *reader)
     char name[SCAN_NAME_SIZE];
     const bool whole = scan_unsigned(scanner, &number) && scan_name(scanner, name) &&
                        scan_char(scanner, ':') && scan_unsigned(scanner, &length);
-    reader->current = NULL;
+    reader->current = nullptr;
     reader->in_holder = whole && !strcmp(name, "VECTOR__INDEPENDENT_SIG_MSG");
     const char *cause = !whole                    ? "expected `BO_ ID NAME: LENGTH SENDER`"
                         : number > UINT32_MAX     ? "the id has more than 32 bits"
                         : length > CANFD_MAX_DLEN ? "the message is longer than 64 bytes"
-                                                  : NULL;
+                                                  : nullptr;
     if (cause && !reader->in_holder)
-        skip(reader, NULL, reader->line, cause);
+        skip(reader, nullptr, reader->line, cause);
     if (cause || reader->in_holder || exceeds(reader, dbc->message_count + 1, DBC_MOST_MESSAGES, "messages"))
         return;
     struct dbc_message *message = ARENA_APPEND(reader->arena, dbc->messages, dbc->message_count);
@@ -166,7 +166,7 @@ static bool scan_pair(struct scanner *scanner, const char marks[3], double *firs
            scan_number(scanner, second) && scan_char(scanner, marks[2]);
 }
 
-/* NULL, or why the signal is skipped. */
+/* nullptr, or why the signal is skipped. */
 static const char *add_signal(struct reader *reader, struct dbc_message *message)
 {
     struct scanner *scanner = &reader->scanner;
@@ -194,7 +194,7 @@ static const char *add_signal(struct reader *reader, struct dbc_message *message
     signal.name = signal.short_name = kept(reader, name);
     scan_nodes(reader, &signal.receivers);
     *ARENA_APPEND(reader->arena, message->signals, message->signal_count) = signal;
-    return NULL;
+    return nullptr;
 }
 
 static void read_signal(struct reader *reader)
@@ -218,7 +218,7 @@ static void read_value_table(struct reader *reader)
     struct dbc_signal *signal = scan_signal(reader, scan_message(reader));
     if (!signal)
         return;
-    signal->choices = NULL;
+    signal->choices = nullptr;
     signal->choice_count = 0;
     for (struct dbc_choice choice;;) {
         struct scanner ahead = reader->scanner;
@@ -256,7 +256,7 @@ static void read_selector_ranges(struct reader *reader)
     if (!signal || !selector)
         return;
     if (signal->selector != selector) {
-        signal->ranges = NULL;
+        signal->ranges = nullptr;
         signal->range_count = 0;
     }
     signal->selector = selector;
@@ -276,7 +276,7 @@ static void read_attribute_definition(struct reader *reader)
         !scan_name(scanner, word))
         return;
     struct dbc_names *formats = &reader->frame_formats;
-    for (*formats = (struct dbc_names){0}; scan_text(scanner, &text); scan_char(scanner, ','))
+    for (*formats = (struct dbc_names){}; scan_text(scanner, &text); scan_char(scanner, ','))
         *ARENA_APPEND(reader->arena, formats->items, formats->count) = text;
 }
 
@@ -307,7 +307,7 @@ static bool names_fd_format(const struct reader *reader, const struct attribute 
 static void set_message_attribute(const struct reader *reader, struct dbc_message *message,
                                   const struct attribute *attribute)
 {
-    const double number = attribute->text ? strtod(attribute->text, NULL) : attribute->number;
+    const double number = attribute->text ? strtod(attribute->text, nullptr) : attribute->number;
     if (!strcmp(attribute->name, "GenMsgCycleTime"))
         message->cycle_time_s = number > 0 && number < 1e9 ? number / 1000 : 0;
     else if (!strcmp(attribute->name, "VFrameFormat"))
@@ -349,7 +349,7 @@ static void rename_node(struct dbc *dbc, const char *name, const char *long_name
 
 static void read_attribute_default(struct reader *reader)
 {
-    struct attribute attribute = {0};
+    struct attribute attribute = {};
     if (!scan_text(&reader->scanner, &attribute.name) || !scan_attribute_value(reader, &attribute) ||
         strstr(attribute.name, "LongSymbol"))
         return;
@@ -368,7 +368,7 @@ static void read_attribute_default(struct reader *reader)
 
 static void read_attribute(struct reader *reader)
 {
-    struct attribute attribute = {0};
+    struct attribute attribute = {};
     char kind[SCAN_NAME_SIZE], node[SCAN_NAME_SIZE];
     if (!scan_text(&reader->scanner, &attribute.name) || !scan_name(&reader->scanner, kind))
         return;
@@ -389,7 +389,7 @@ static void read_attribute(struct reader *reader)
 
 static const struct keyword {
     const char *word;
-    void (*read)(struct reader *reader); /* NULL for what says nothing about frames */
+    void (*read)(struct reader *reader); /* nullptr for what says nothing about frames */
     enum pass pass;
 } keywords[] = {
     {"SG_", read_signal, PASS_LAYOUT},
@@ -432,7 +432,7 @@ static void note_statement(struct reader *reader)
             keyword++;
         if (keyword == keywords + COUNT_OF(keywords)) {
             if (!is_ignored_keyword(word))
-                skip(reader, NULL, reader->line, "this is no DBC statement");
+                skip(reader, nullptr, reader->line, "this is no DBC statement");
         } else if (keyword->read &&
                    !exceeds(reader, reader->statement_count + 1, MOST_STATEMENTS, "statements")) {
             *ARENA_APPEND(reader->arena, reader->statements, reader->statement_count) =
@@ -464,7 +464,7 @@ static bool selectors_end(const struct dbc_signal *signal)
 
 static void resolve_selectors(struct reader *reader, struct dbc_message *message)
 {
-    const struct dbc_signal *top = NULL;
+    const struct dbc_signal *top = nullptr;
     for (size_t i = 0; i < message->signal_count && !top; i++)
         if (message->signals[i].is_selector && !message->signals[i].range_count)
             top = &message->signals[i];
@@ -486,11 +486,11 @@ const struct dbc *dbc_load(struct load *load, const char *path)
 {
     struct source source;
     if (!load_file(load, path, &source))
-        return NULL;
+        return nullptr;
     if (strlen(source.bytes) != source.size) {
         problem_set(&load->problem,
                     "%s: this is not DBC text: it holds NUL bytes; if it is UTF-16, save it as UTF-8", path);
-        return NULL;
+        return nullptr;
     }
     struct arena *arena = &load->arena;
     struct dbc *dbc = ARENA_NEW(arena, struct dbc, 1);
@@ -508,7 +508,7 @@ const struct dbc *dbc_load(struct load *load, const char *path)
     if (reader.excess) {
         problem_set(&load->problem, "%s:%zu: the file has %s; export only the bus that is needed", path,
                     reader.line, reader.excess);
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < dbc->message_count; i++)
         resolve_selectors(&reader, &dbc->messages[i]);
@@ -517,7 +517,7 @@ const struct dbc *dbc_load(struct load *load, const char *path)
                     "%s: no message found; a DBC file has lines like `BO_ 256 Name: 8 Sender`", path);
         if (reader.skipped)
             problem_append(&load->problem, " (%s)", reader.first_skipped);
-        return NULL;
+        return nullptr;
     }
     if (reader.skipped)
         load_warn(load, "%s (%zu of the file's lines skipped or doubtful)", reader.first_skipped,

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,7 +61,7 @@ bool scan_unsigned(struct scanner *scanner, uint64_t *value)
     if (!is_digit(*at))
         return false;
     for (*value = 0; is_digit(*at); at++)
-        if (__builtin_mul_overflow(*value, 10, value) || __builtin_add_overflow(*value, *at - '0', value))
+        if (ckd_mul(value, *value, 10) || ckd_add(value, *value, *at - '0'))
             return false;
     scanner->at = at;
     return true;
@@ -81,17 +82,17 @@ bool scan_number(struct scanner *scanner, double *value)
     return true;
 }
 
-/* NULL if the text is not in that encoding. */
+/* nullptr if the text is not in that encoding. */
 static const char *recoded(struct arena *arena, char *text, size_t left, const char *encoding)
 {
     size_t room = 3 * left;
     char *result = arena_alloc(arena, room + 1, 1), *to = result;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return NULL;
+        return nullptr;
     const bool whole = iconv(converter, &text, &left, &to, &room) != (size_t)-1;
     iconv_close(converter);
-    return whole ? result : NULL;
+    return whole ? result : nullptr;
 }
 
 static const char *unescaped(struct arena *arena, const char *start, const char *end)
@@ -139,7 +140,7 @@ void scan_past_statement(struct scanner *scanner)
         scanner->at += strcspn(scanner->at, "\";\r\n");
         if (*scanner->at != '"')
             break;
-        if (scan_text(scanner, NULL))
+        if (scan_text(scanner, nullptr))
             continue;
         /* Text goes on over lines only if its end also ends a statement, so that a lost quote hides nothing.
          */

@@ -19,7 +19,7 @@ bool scan_name(struct scanner *scanner, char name[SCAN_NAME_SIZE]);
 bool scan_unsigned(struct scanner *scanner, uint64_t *value);
 bool scan_number(struct scanner *scanner, double *value); /* finite */
 
-/* A quoted text on one line, as UTF-8 in the arena. `text` may be NULL, to skip it. */
+/* A quoted text on one line, as UTF-8 in the arena. `text` may be nullptr, to skip it. */
 bool scan_text(struct scanner *scanner, const char **text);
 
 /* Skips the rest of a statement: to its semicolon or line end, through quoted text of several lines. */

@@ -20,7 +20,7 @@ static struct unit_reading read_unit(struct network_loader *loader, const char *
     if (text[strspn(text, " ")] && unit_parse(text, &unit, &loader->load->problem)) {
         reading.is_known = true;
         reading.to_si = unit.to_si;
-        if (!dimension_equal(unit.dimension, (struct dimension){0}))
+        if (!dimension_equal(unit.dimension, (struct dimension){}))
             reading.si = arena_printf(loader->arena, "%s", dimension_name(unit.dimension).text);
     }
     if (loader->unit_reading_count < MOST_UNIT_READINGS)
@@ -34,7 +34,7 @@ struct channel *channel_require(struct load *load, const struct message *message
     if (signal)
         return &message->channels[signal - message->dbc->signals];
     node_blame(load, node);
-    return NULL;
+    return nullptr;
 }
 
 bool channel_lacks_unit(const struct channel *channel, struct dimension other_side)
@@ -44,7 +44,7 @@ bool channel_lacks_unit(const struct channel *channel, struct dimension other_si
     const bool is_count =
         signal->factor == 1 && signal->offset == 0 &&
         (signal->bits.length <= MOST_COUNT_BITS || signal->is_selector || signal->choice_count > 1);
-    return !channel->unit_is_known && (!is_count || !dimension_equal(other_side, (struct dimension){0}));
+    return !channel->unit_is_known && (!is_count || !dimension_equal(other_side, (struct dimension){}));
 }
 
 bool channel_explain_unit(const struct channel *channel, struct problem *problem)
@@ -63,7 +63,7 @@ bool channel_explain_unit(const struct channel *channel, struct problem *problem
 static const char *full_name(struct arena *arena, const struct bus *bus, const struct message *message,
                              const char *last)
 {
-    const char *const parts[] = {"can", bus->config.bus_name, message ? message->dbc->name : NULL, last};
+    const char *const parts[] = {"can", bus->config.bus_name, message ? message->dbc->name : nullptr, last};
     size_t size = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         size += parts[i] ? strlen(parts[i]) + 1 : 0;
@@ -95,7 +95,7 @@ static struct signal_table *name_choices(struct arena *arena, const struct chann
 {
     const struct dbc_signal *signal = channel->dbc;
     if (!signal->choice_count)
-        return NULL;
+        return nullptr;
     struct signal_table *names = ARENA_NEW(arena, struct signal_table, 1);
     double *values = ARENA_NEW(arena, double, signal->choice_count);
     names->arena = arena;

@@ -44,7 +44,7 @@ static struct fault_slot *signal_slot(const struct sender *sender, const char *n
 {
     const struct dbc_signal *signal = dbc_require_signal(sender->message->dbc, name, problem);
     if (!signal)
-        return NULL;
+        return nullptr;
     const struct field *field = sender->fields, *end = field + sender->field_count;
     while (field < end && field->channel->dbc != signal)
         field++;
@@ -59,15 +59,15 @@ static struct fault_slot *signal_slot(const struct sender *sender, const char *n
                     (double)signal->bits.mask);
     else
         return field->fault;
-    return NULL;
+    return nullptr;
 }
 
-/* What follows `name` and a dot at the start of `text`; "" if it is all of `text`; else NULL. */
+/* What follows `name` and a dot at the start of `text`; "" if it is all of `text`; else nullptr. */
 static const char *past_part(const char *text, const char *name)
 {
     const size_t length = strlen(name);
     if (!text || strncmp(text, name, length) != 0 || (text[length] && text[length] != '.'))
-        return NULL;
+        return nullptr;
     return text + length + (text[length] == '.');
 }
 
@@ -82,16 +82,16 @@ struct fault_slot *network_fault_slot(const struct network *network, const char 
         snprintf(name, sizeof name, "%.*s", (int)strcspn(on_bus, "."), on_bus);
         const struct dbc_message *dbc = dbc_require_message(bus->dbc, name, problem);
         if (!dbc)
-            return NULL;
+            return nullptr;
         const struct sender *sender = bus->messages[dbc - bus->dbc->messages].sender;
         const char *signal = past_part(on_bus, name);
         if (!sender) {
             problem_set(problem, "%s is not sent by the plant, and only what it sends can be faulted", name);
-            return NULL;
+            return nullptr;
         }
         if (signal && *signal)
             return signal_slot(sender, signal, fault, problem);
-        return suits_message(sender, fault, problem) ? &sender->state->fault : NULL;
+        return suits_message(sender, fault, problem) ? &sender->state->fault : nullptr;
     }
     problem_set(problem,
                 "\"%.200s\" is on no bus of this run; expected can.BUS.MESSAGE or can.BUS.MESSAGE.SIGNAL",
@@ -99,7 +99,7 @@ struct fault_slot *network_fault_slot(const struct network *network, const char 
     for (size_t i = 0; i < network->bus_count; i++)
         problem_append(problem, "%s %s",
                        i ? "," : ", where BUS is one of:", network->buses[i].config.bus_name);
-    return NULL;
+    return nullptr;
 }
 
 void network_clear_faults(struct network *network)

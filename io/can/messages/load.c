@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum { MOST_BUSES = 16 };
-#define BUSY_SHARE 0.7
+constexpr double BUSY_SHARE = 0.7;
 
 enum role { ROLE_NONE, ROLE_SEND, ROLE_RECEIVE, ROLE_EXCEPTED };
 
@@ -39,7 +39,7 @@ static bool read_link(struct network_loader *loader, struct bus *bus)
 static bool read_dbc(struct network_loader *loader, struct bus *bus)
 {
     const struct node *node = node_require(loader->load, bus->node, "dbc");
-    const char *path = NULL;
+    const char *path = nullptr;
     if (!node || !node_path(loader->load, node, &path))
         return false;
     for (const struct bus *other = loader->network->buses; other < bus; other++)
@@ -224,7 +224,7 @@ static bool read_bus(struct network_loader *loader, struct bus *bus)
     return cast(load, bus, node_get(bus->node, "receive"), ROLE_RECEIVE, roles) &&
            cast(load, bus, node_get(bus->node, "send"), ROLE_SEND, roles) && cast_restbus(load, bus, roles) &&
            gather(loader, bus, roles) && check_load(load, bus) &&
-           switch_load(loader, bus->node, bus, NULL, bus->enabled) && channels_load(loader, bus);
+           switch_load(loader, bus->node, bus, nullptr, bus->enabled) && channels_load(loader, bus);
 }
 
 /* Once every bus has its signals, and senders first: a gateway maps one bus's signals to another's inputs. */
@@ -250,11 +250,11 @@ struct network *network_load(struct load *load, const struct node *can, double s
                              struct signal_table *signals, struct state_list *state)
 {
     if (!node_expect(load, can, NODE_MAP))
-        return NULL;
+        return nullptr;
     const size_t bus_count = can ? can->count : 0;
     if (bus_count > MOST_BUSES) {
         node_fail(load, can, "there are more than %d buses", MOST_BUSES);
-        return NULL;
+        return nullptr;
     }
     struct network *network = ARENA_NEW(&load->arena, struct network, 1);
     *network =
@@ -269,7 +269,7 @@ struct network *network_load(struct load *load, const struct node *can, double s
     for (size_t i = 0; i < bus_count; i++) {
         network->buses[i] = (struct bus){.index = (uint8_t)i, .node = can->items[i]};
         if (!read_bus(&loader, &network->buses[i]))
-            return NULL;
+            return nullptr;
     }
-    return read_mappings(&loader) ? network : NULL;
+    return read_mappings(&loader) ? network : nullptr;
 }

@@ -14,7 +14,7 @@ struct network_loader {
     size_t unit_reading_count;
 };
 
-#define LONGEST_PERIOD_S 3600.0
+constexpr double LONGEST_PERIOD_S = 3600.0;
 
 /* Adds the signals `can.BUS.*` for every message of the DBC. */
 bool channels_load(struct network_loader *loader, struct bus *bus);

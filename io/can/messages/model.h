@@ -21,7 +21,7 @@ struct channel {
 struct message {
     const struct dbc_message *dbc;
     struct bus *bus;
-    const struct node *node;  /* its entry under `send` or `receive`, or NULL */
+    const struct node *node;  /* its entry under `send` or `receive`, or nullptr */
     struct channel *channels; /* one for each of its signals */
     double *last_tick;        /* of its latest good frame; a double, so that ages are computed in pairs */
     double *age_s;
@@ -54,7 +54,7 @@ struct receiver {
     struct receiver_state {
         struct reception reception;
         struct counter_track track;
-    } * state;
+    } *state;
 };
 
 /* A signal that a sender fills in: from an expression, or from its channel, which is then an input. */
@@ -63,10 +63,10 @@ struct field {
     const double *source;
     double start_value; /* NaN for an expression */
     struct fault_slot *fault;
-    const struct expr *expr; /* NULL for an input */
+    const struct expr *expr; /* nullptr for an input */
     uint64_t start_bits;
     struct raw_limits limits;
-    const char *text; /* its mapping; NULL if it has none */
+    const char *text; /* its mapping; nullptr if it has none */
 };
 
 /* A frame between being computed and being taken by the link. */
@@ -108,7 +108,7 @@ struct sender {
         bool was_offered; /* whether a tick could have sent it */
         uint64_t wire_counter;
         uint64_t frames, unsent_frames;
-    } * state;
+    } *state;
 };
 
 /* Every tick ages every message of the DBC, two at a time. */

@@ -1,7 +1,7 @@
 /* One message under `receive`. */
 #include "io/can/messages/loader.h"
 
-#define USUAL_TIMEOUT_S 0.1
+constexpr double USUAL_TIMEOUT_S = 0.1;
 #define USUAL_TIMEOUT_CYCLES 10
 
 /* The message's signals by their own names, in front of the run's. */
@@ -22,22 +22,22 @@ static const struct channel *channel_behind(const struct message *message, const
     for (size_t i = 0; i < message->dbc->signal_count; i++)
         if (message->channels[i].value == signal->value)
             return &message->channels[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool compile(struct load *load, const struct message *message, const struct signal_table *scope,
                     const struct signal *input, const char *text, struct expr *expr)
 {
     struct problem *problem = &load->problem;
-    const bool compiled = expr_compile(text, scope, input->enumeration, NULL, &load->arena, expr, problem);
+    const bool compiled = expr_compile(text, scope, input->enumeration, nullptr, &load->arena, expr, problem);
     /* With a unit of its own in it, as in `Speed * 1 km/h`, the expression has said what the number means. */
     const bool is_bare =
-        compiled && !expr->is_condition && dimension_equal(expr->dimension, (struct dimension){0});
+        compiled && !expr->is_condition && dimension_equal(expr->dimension, (struct dimension){});
     for (size_t i = 0;
          (is_bare || (!compiled && strstr(problem->text, "units differ"))) && i < expr->reads.count; i++) {
         const struct channel *channel = channel_behind(message, expr->reads.items[i]);
         if (channel && channel_lacks_unit(channel, expr->reads.count == 1 ? dimension_of(input->unit)
-                                                                          : (struct dimension){0})) {
+                                                                          : (struct dimension){})) {
             problem->text[0] = '\0';
             return channel_explain_unit(channel, problem);
         }
@@ -53,7 +53,7 @@ static bool read_sides(struct network_loader *loader, const struct message *mess
     struct problem *problem = &loader->load->problem;
     const struct dbc_signal *signal = dbc_find_signal(message->dbc, node->key);
     if (!signal && !strchr(node->key, '.') && !signal_find(loader->signals, node->key))
-        return dbc_require_signal(message->dbc, node->key, problem) != NULL;
+        return dbc_require_signal(message->dbc, node->key, problem) != nullptr;
     if (signal && strpbrk(node->text, "+-*/() "))
         return problem_set(problem,
                            "expected the name of an input; for an expression, put the input first, like "
@@ -126,7 +126,7 @@ bool receiver_load(struct network_loader *loader, struct receiver *receiver)
     const struct message *message = receiver->message;
     const struct node *signals = node_get(message->node, "signals"),
                       *enable = node_get(message->node, "enable");
-    const char *condition = NULL;
+    const char *condition = nullptr;
     if (!node_expect_keys(load, message->node,
                           NAMES("signals", "units", "enable", "on_disable", "period", "timeout", "on_timeout",
                                 "required", "counter", "checksum")) ||
@@ -137,7 +137,7 @@ bool receiver_load(struct network_loader *loader, struct receiver *receiver)
     receiver->state = STATE_NEW(loader->state, struct receiver_state, 1);
     const struct signal_table *scope = local_scope(loader, message);
     if (condition &&
-        !expr_compile(condition, scope, NULL, "", loader->arena, &receiver->enable, &load->problem))
+        !expr_compile(condition, scope, nullptr, "", loader->arena, &receiver->enable, &load->problem))
         return node_blame(load, enable);
     for (size_t i = 0; signals && i < signals->count; i++)
         if (!read_mapping(loader, message, scope, signals->items[i],

@@ -56,7 +56,7 @@ static int64_t next_longer_period_ns(const struct bus *bus, int64_t than_ns)
 /* Short periods go first, since they have the least choice. */
 void schedule_stagger(struct bus *bus, int64_t step_ns)
 {
-    float busy_s[WINDOW_TICKS] = {0};
+    float busy_s[WINDOW_TICKS] = {};
     for (int64_t period_ns = 0; (period_ns = next_longer_period_ns(bus, period_ns)) < INT64_MAX;) {
         const int64_t period_ticks = period_ns / step_ns;
         for (size_t i = 0; i < bus->sender_count; i++) {
@@ -65,6 +65,7 @@ void schedule_stagger(struct bus *bus, int64_t step_ns)
             const int64_t start = quietest_start(busy_s, period_ticks);
             const float frame_s = (float)link_frame_time_s(&bus->config, &bus->senders[i].shape);
             for (int64_t tick = start; tick < WINDOW_TICKS; tick += period_ticks)
+                // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a period is at least one tick
                 busy_s[tick] += frame_s;
             bus->due_ns[i] = start * step_ns;
         }

@@ -8,7 +8,7 @@ enum { MOST_PAGES = 1024 };
 static struct field *field_named(struct load *load, const struct sender *sender, const struct node *node)
 {
     const struct channel *channel = channel_require(load, sender->message, node);
-    return channel ? &sender->fields[channel - sender->message->channels] : NULL;
+    return channel ? &sender->fields[channel - sender->message->channels] : nullptr;
 }
 
 static bool read_limit(struct load *load, const struct node *node, const struct channel *channel,
@@ -65,17 +65,17 @@ static bool read_mapping(struct network_loader *loader, struct field *field, con
         return false;
     /* A value table may call its entries "1" or "2", but a number here means the number. */
     const struct signal *named =
-        field->text[strspn(field->text, "0123456789.-")] ? signal_find(names, field->text) : NULL;
+        field->text[strspn(field->text, "0123456789.-")] ? signal_find(names, field->text) : nullptr;
     if (named)
         return set_constant(load, field, node, *named->value, true);
     struct expr *expr = ARENA_NEW(loader->arena, struct expr, 1);
-    if (!expr_compile(field->text, loader->signals, names, NULL, loader->arena, expr, &load->problem)) {
+    if (!expr_compile(field->text, loader->signals, names, nullptr, loader->arena, expr, &load->problem)) {
         for (size_t i = 0; names && i < names->count; i++)
             problem_append(&load->problem, "%s \"%s\"", i ? "," : "; the signal's value table has",
                            names->signals[i]->name);
         return node_blame(load, node);
     }
-    const bool is_plain = dimension_equal(expr->dimension, (struct dimension){0});
+    const bool is_plain = dimension_equal(expr->dimension, (struct dimension){});
     if (!(is_plain && (expr->is_constant || expr->is_condition)) &&
         channel_lacks_unit(channel, expr->dimension)) {
         load->problem.text[0] = '\0';
@@ -186,11 +186,11 @@ static void add_page(struct arena *arena, struct sender *sender, const struct pa
 /* As many pages as it takes for every multiplexed signal to be sent. Fields are still in the DBC's order. */
 static void lay_out_pages(struct arena *arena, struct sender *sender)
 {
-    struct page start = {0};
+    struct page start = {};
     const struct field *end = sender->fields + sender->field_count;
     for (int mapped = 0; mapped <= 1; mapped++)
         for (const struct field *field = sender->fields; field < end; field++)
-            if (!field->channel->dbc->selector && (mapped ? field->text != NULL : field->start_bits != 0))
+            if (!field->channel->dbc->selector && (mapped ? field->text != nullptr : field->start_bits != 0))
                 bit_field_put(&field->channel->dbc->bits, start.data, field->start_bits);
     for (const struct field *field = sender->fields; field < end; field++) {
         const struct dbc_signal *signal = field->channel->dbc;
@@ -227,7 +227,7 @@ static int writing_rank(const struct field *field)
     int depth = 0;
     for (const struct dbc_signal *above = signal->selector; above; above = above->selector)
         depth++;
-    return signal->is_selector ? depth - DBC_MOST_SIGNALS : field->text != NULL;
+    return signal->is_selector ? depth - DBC_MOST_SIGNALS : field->text != nullptr;
 }
 
 static int by_writing_order(const void *first, const void *second)

@@ -39,7 +39,7 @@ struct protection {
     size_t header_count;
 };
 
-/* Reads the keys `counter` and `checksum` of `node`, which may be NULL. `crcs` is as for crc_prepare. */
+/* Reads the keys `counter` and `checksum` of `node`, which may be nullptr. `crcs` is as for crc_prepare. */
 bool protection_load(struct load *load, const struct node *node, const struct dbc_message *message,
                      struct crc **crcs, struct protection *protection);
 

@@ -170,7 +170,7 @@ static bool prepare_own_crc(struct setup *setup)
     return !node_get(setup->node, "data_id_list") || prepare_data_id_list(setup);
 }
 
-#define KEYS(...) .keys = NAMES("scheme", "signal", "byte", ##__VA_ARGS__)
+#define KEYS(...) .keys = NAMES("scheme", "signal", "byte" __VA_OPT__(, ) __VA_ARGS__)
 #define J1850_ZERO CHECKSUM_CRC, .crc = {8, 0x1D, 0, 0, false}
 #define CRC_8H2F CHECKSUM_CRC, .crc = {8, 0x2F, 0xFF, 0xFF, false}
 #define CCITT_FALSE CHECKSUM_CRC, .crc = {16, 0x1021, 0xFFFF, 0, false}
@@ -225,7 +225,7 @@ static bool read_own_model(const struct setup *setup, struct scheme *scheme)
 
 static bool read_scheme(const struct setup *setup, struct scheme *scheme)
 {
-    const char *names[COUNT_OF(schemes) + 1] = {0};
+    const char *names[COUNT_OF(schemes) + 1] = {};
     for (size_t i = 0; i < COUNT_OF(schemes); i++)
         names[i] = schemes[i].name;
     const struct node *name = node_require(setup->load, setup->node, "scheme");
@@ -241,14 +241,14 @@ static const struct dbc_signal *read_signal(const struct setup *setup, const str
 {
     const char *name = "";
     if (!node_text(setup->load, node, &name))
-        return NULL;
+        return nullptr;
     const struct dbc_signal *signal = dbc_require_signal(setup->message, name, &setup->load->problem);
     if (!signal)
         node_blame(setup->load, node);
     else if (signal->selector)
         node_fail(setup->load, node, "%s is multiplexed, but a counter or checksum must be in every frame",
                   name);
-    return signal && !signal->selector ? signal : NULL;
+    return signal && !signal->selector ? signal : nullptr;
 }
 
 static bool place_checksum(struct setup *setup, const struct scheme *scheme)
@@ -362,7 +362,7 @@ bool protection_load(struct load *load, const struct node *node, const struct db
     *protection = (struct protection){.length = message->length};
     struct setup setup = {
         .load = load, .node = node_get(node, "checksum"), .message = message, .protection = protection};
-    struct scheme scheme = {0};
+    struct scheme scheme = {};
     return (!setup.node || read_checksum(&setup, &scheme, crcs)) &&
            read_counter(&setup, node_get(node, "counter"), &scheme);
 }

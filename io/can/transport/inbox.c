@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* Holds a full bus through a stall of 100 ms. Linux cuts the request down to net.core.rmem_max. */
-static const int receive_buffer_bytes = 512 * 1024;
+constexpr int receive_buffer_bytes = 512 * 1024;
 
 static int64_t nanoseconds(struct timespec time)
 {
@@ -31,7 +31,7 @@ void inbox_init(struct inbox *inbox, size_t datagram_bytes, bool with_senders, s
         struct inbox_slot *slot = &inbox->slots[i];
         slot->bytes = (struct iovec){bytes + i * datagram_bytes, datagram_bytes};
         inbox->headers[i].msg_hdr = (struct msghdr){
-            .msg_name = with_senders ? &slot->sender : NULL,
+            .msg_name = with_senders ? &slot->sender : nullptr,
             .msg_iov = &slot->bytes,
             .msg_iovlen = 1,
             .msg_control = slot->stamp,
@@ -81,7 +81,7 @@ void inbox_read(struct inbox *inbox, int64_t now_ns, size_t most, struct transpo
     inbox->wall_clock_ns = nanoseconds(wall_clock);
 
     const size_t wanted = most < INBOX_CAPACITY ? most : INBOX_CAPACITY;
-    const int count = recvmmsg(inbox->socket, inbox->headers, (unsigned)wanted, MSG_DONTWAIT, NULL);
+    const int count = recvmmsg(inbox->socket, inbox->headers, (unsigned)wanted, MSG_DONTWAIT, nullptr);
     inbox->count = count > 0 ? (size_t)count : 0;
     if (count < 0 && errno != EAGAIN && errno != EINTR && errno != ENOMEM)
         report->last_event = TRANSPORT_BROKEN;

@@ -18,7 +18,7 @@ struct inbox {
     struct inbox_slot {
         struct iovec bytes;
         struct sockaddr_in sender;
-        _Alignas(struct cmsghdr) char stamp[CMSG_SPACE(sizeof(struct timespec))];
+        alignas(struct cmsghdr) char stamp[CMSG_SPACE(sizeof(struct timespec))];
     } slots[INBOX_CAPACITY];
 };
 

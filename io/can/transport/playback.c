@@ -12,9 +12,8 @@ struct playback {
 };
 
 static size_t playback_receive(struct transport *transport, int64_t now_ns, struct timed_frame *frames,
-                               size_t capacity, struct transport_report *report)
+                               size_t capacity, struct transport_report *)
 {
-    (void)report;
     struct playback *playback = (struct playback *)transport;
     size_t count = 0;
     while (count < capacity && playback->left && playback->next->tick * playback->step_ns <= now_ns) {
@@ -26,10 +25,8 @@ static size_t playback_receive(struct transport *transport, int64_t now_ns, stru
     return count;
 }
 
-static enum link_send_result playback_send(struct transport *transport, int64_t now_ns,
-                                           const struct canfd_frame *frame)
+static enum link_send_result playback_send(struct transport *, int64_t, const struct canfd_frame *)
 {
-    (void)transport, (void)now_ns, (void)frame;
     return LINK_ACCEPTED;
 }
 

@@ -71,10 +71,9 @@ static size_t socketcan_receive(struct transport *transport, int64_t now_ns, str
 }
 
 /* A write for each frame, since its counter may advance only if the kernel takes it. */
-static enum link_send_result socketcan_send(struct transport *transport, int64_t now_ns,
+static enum link_send_result socketcan_send(struct transport *transport, int64_t,
                                             const struct canfd_frame *frame)
 {
-    (void)now_ns;
     const struct socketcan *can = (struct socketcan *)transport;
     if (send(can->inbox.socket, frame, frame->flags & CANFD_FDF ? CANFD_MTU : CAN_MTU, 0) >= 0)
         return LINK_ACCEPTED;
@@ -83,7 +82,7 @@ static enum link_send_result socketcan_send(struct transport *transport, int64_t
 
 static bool ask(const struct socketcan *can, const char *name, unsigned long question, struct ifreq *answer)
 {
-    *answer = (struct ifreq){0};
+    *answer = (struct ifreq){};
     snprintf(answer->ifr_name, sizeof answer->ifr_name, "%s", name);
     return ioctl(can->inbox.socket, question, answer) == 0;
 }
@@ -167,7 +166,7 @@ static bool check_settings(const struct socketcan *can, struct problem *problem)
         return problem_append(problem, " if the adapter can do FD, or remove data_bitrate");
     }
     /* A controller's clock seldom divides exactly; a bus tolerates about 1 %. */
-    struct can_bittiming timing = {0};
+    struct can_bittiming timing = {};
     if (has_controller(can) && can_get_bittiming(can->name, &timing) == 0 && timing.bitrate &&
         fabs(timing.bitrate - can->bitrate_bps) > 0.01 * can->bitrate_bps) {
         problem_set(problem, "%s runs at %g kbit/s, but the bus's bitrate is %g kbit/s", can->name,
@@ -235,7 +234,7 @@ static enum link_state socketcan_open(struct transport *transport, struct proble
 static bool explain_silence(const struct transport *transport, struct problem *news)
 {
     const struct socketcan *can = (const struct socketcan *)transport;
-    struct can_ctrlmode mode = {0};
+    struct can_ctrlmode mode = {};
     int state = CAN_STATE_ERROR_ACTIVE;
     if (!has_controller(can))
         return false;

@@ -26,14 +26,14 @@ struct link *link_open(const struct link_config *config, struct arena *arena, st
 {
     if (!link_config_check(config, problem)) {
         name_bus(config, problem);
-        return NULL;
+        return nullptr;
     }
     const bool udp = udp_is_meant(config->interface);
     struct transport *transport = udp ? udp_new(config, arena) : socketcan_new(config, arena);
     const enum link_state state = transport->ops->open(transport, problem);
     if (link_is_broken(state) && !config->may_start_down) {
         name_bus(config, problem);
-        return NULL;
+        return nullptr;
     }
     struct link *link = link_new(config, transport, arena);
     link->state = state;
@@ -129,7 +129,7 @@ static void tell(const struct link *link, enum link_state state, struct problem 
 static bool reopen(struct link *link)
 {
     struct transport *transport = link->transport;
-    struct problem outage = {0};
+    struct problem outage = {};
     transport->ops->close(transport);
     const enum link_state state = transport->ops->open(transport, &outage);
     const bool new_reason = link_is_broken(state) && strcmp(outage.text, link->outage.text) != 0;

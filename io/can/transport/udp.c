@@ -38,7 +38,7 @@ bool udp_is_meant(const char *interface)
 
 static bool parse_port(const char *digits, uint16_t *port)
 {
-    const unsigned long number = strtoul(digits, NULL, 10);
+    const unsigned long number = strtoul(digits, nullptr, 10);
     *port = (uint16_t)number;
     return number >= 1 && number <= UINT16_MAX;
 }
@@ -108,10 +108,8 @@ static size_t udp_receive(struct transport *transport, int64_t now_ns, struct ti
     return left_over + unpack(udp, frames + left_over, capacity - left_over, report);
 }
 
-static enum link_send_result udp_send(struct transport *transport, int64_t now_ns,
-                                      const struct canfd_frame *frame)
+static enum link_send_result udp_send(struct transport *transport, int64_t, const struct canfd_frame *frame)
 {
-    (void)now_ns;
     return cannelloni_append(&((struct udp *)transport)->writer, frame) ? LINK_ACCEPTED : LINK_BUSY;
 }
 
@@ -135,8 +133,8 @@ static void udp_warm_up(struct transport *transport)
     if (udp->mirror < 0)
         return;
     sendto(udp->mirror, &byte, 1, 0, (struct sockaddr *)&udp->mirror_address, sizeof udp->mirror_address);
-    recvmmsg(udp->mirror, &message, 1, MSG_DONTWAIT, NULL);
-    recvmmsg(udp->inbox.socket, &message, 1, MSG_DONTWAIT | MSG_PEEK, NULL);
+    recvmmsg(udp->mirror, &message, 1, MSG_DONTWAIT, nullptr);
+    recvmmsg(udp->inbox.socket, &message, 1, MSG_DONTWAIT | MSG_PEEK, nullptr);
 }
 
 static void close_mirror(struct udp *udp)
@@ -163,7 +161,7 @@ static bool resolve_peer(struct udp *udp, struct problem *problem)
 {
     const struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
     struct addrinfo *found;
-    const int error = getaddrinfo(udp->endpoints.host, NULL, &wanted, &found);
+    const int error = getaddrinfo(udp->endpoints.host, nullptr, &wanted, &found);
     if (error)
         return problem_set(problem, "cannot find host \"%s\": %s; give its IPv4 address", udp->endpoints.host,
                            gai_strerror(error));
@@ -210,7 +208,7 @@ static bool bind_to(struct udp *udp, const struct sockaddr_in *local, struct pro
 static enum link_state udp_open(struct transport *transport, struct problem *problem)
 {
     struct udp *udp = (struct udp *)transport;
-    struct sockaddr_in local = {0};
+    struct sockaddr_in local = {};
     udp->reader.frames_left = 0;
     udp->next_datagram = INBOX_CAPACITY;
     const bool open = resolve_peer(udp, problem) && find_local_address(udp, &local, problem) &&

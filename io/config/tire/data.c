@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const tire_column_names[] = {"fz", "kappa", "alpha", "gamma", "vx", "fx", "fy", "mz", NULL};
+const char *const tire_column_names[] = {"fz", "kappa", "alpha", "gamma", "vx", "fx", "fy", "mz", nullptr};
 
 /* A right angle rounded up, as in 1.571, is still one. */
-#define RIGHT_ANGLE_RAD 1.572
+constexpr double RIGHT_ANGLE_RAD = 1.572;
 
 static const struct column_kind {
     const char *headings[7]; /* in lower case; a space stands for any separator or none */
@@ -154,7 +154,7 @@ bool tire_data_load(struct load *load, const char *path, const struct tire_data_
                     struct tire_data *data)
 {
     struct csv_table table;
-    const double *columns[TIRE_COLUMN_COUNT] = {0};
+    const double *columns[TIRE_COLUMN_COUNT] = {};
     if (!csv_table_load(load, path, &table))
         return false;
     memset(data->has, 0, sizeof data->has);
@@ -241,9 +241,9 @@ static bool fill_grid(struct load *load, const char *path, const struct tire_dat
 bool tire_grid_load(struct load *load, const char *path, struct tire_params *tire)
 {
     struct lookup_params *grid = &tire->table;
-    struct tire_data data = {0};
+    struct tire_data data = {};
     struct source source;
-    if (!load_file(load, path, &source) || !tire_data_load(load, path, &(struct tire_data_format){0}, &data))
+    if (!load_file(load, path, &source) || !tire_data_load(load, path, &(struct tire_data_format){}, &data))
         return false;
     tire_params_start(tire, TIRE_TABLE);
     tire->side = strstr(source.bytes, TIRE_GRID_TITLE "right") ? TIRE_RIGHT : TIRE_LEFT;

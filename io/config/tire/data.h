@@ -15,7 +15,7 @@ enum tire_column {
     TIRE_MZ,
     TIRE_COLUMN_COUNT
 };
-extern const char *const tire_column_names[]; /* fz, kappa, ...; NULL-terminated */
+extern const char *const tire_column_names[]; /* fz, kappa, ...; nullptr-terminated */
 
 /* What the user says of a file, by column. Zeroed, it says nothing. */
 struct tire_data_format {
@@ -25,7 +25,7 @@ struct tire_data_format {
     bool force_gaps;  /* a force's cell may be empty where it was not measured */
 };
 
-/* Start with `{0}`. An absent slip or camber is 0, an absent speed TIRE_USUAL_SPEED_MPS, an absent force NaN.
+/* Start with `{}`. An absent slip or camber is 0, an absent speed TIRE_USUAL_SPEED_MPS, an absent force NaN.
  */
 struct tire_data {
     struct tire_point *points;

@@ -60,7 +60,7 @@ bool tire_describe_file(struct load *load, const char *path, FILE *to)
 {
     struct tire_params tire;
     struct tire_set set;
-    struct tir_ignored ignored = {0};
+    struct tir_ignored ignored = {};
     if (!tire_load(load, path, &tire) || !tire_set_derive_alone(&tire, &set, &load->problem))
         return false;
     if (path_has_extension(path, ".tir") && !tir_load(load, path, &tire, &ignored))

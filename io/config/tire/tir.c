@@ -11,7 +11,7 @@ struct reader {
     double metres, newtons, seconds, pascals; /* in one of the file's units */
 };
 
-#define NEWTONS_PER_LBF 4.4482216152605
+constexpr double NEWTONS_PER_LBF = 4.4482216152605;
 
 /* The names are those of Adams; each list has spaces around every name. */
 static const struct {
@@ -86,7 +86,7 @@ static bool has_key(const struct tir_entry *entry, const char *key)
  * absent. Fails if the key comes twice with different values. */
 static bool find(struct reader *reader, bool in_units, const char *key, const struct tir_entry **found)
 {
-    *found = NULL;
+    *found = nullptr;
     for (size_t i = 0; i < reader->text.count; i++) {
         struct tir_entry *entry = &reader->text.entries[i];
         if (!*entry->value || !has_key(entry, key) || (strcmp(entry->section, "UNITS") == 0) != in_units)
@@ -241,7 +241,7 @@ bool tir_load(struct load *load, const char *path, struct tire_params *tire, str
         const struct tir_entry *entry = &reader.text.entries[i];
         if (!entry->used && strcmp(entry->section, "UNITS") != 0 && strcmp(entry->section, "MDI_HEADER") != 0)
             *ARENA_APPEND(&load->arena, ignored->items, ignored->count) =
-                (struct tir_unused){entry->section, *entry->key ? entry->key : NULL};
+                (struct tir_unused){entry->section, *entry->key ? entry->key : nullptr};
     }
     return true;
 }

@@ -7,8 +7,8 @@
 /* The file's keys and tables that have no effect, in its order. */
 struct tir_ignored {
     struct tir_unused {
-        const char *section, *key; /* `key` is NULL for a table of numbers */
-    } * items;
+        const char *section, *key; /* `key` is nullptr for a table of numbers */
+    } *items;
     size_t count;
 };
 

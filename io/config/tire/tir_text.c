@@ -46,7 +46,7 @@ static char *unquoted(char *value)
  * so it is an error; only above the first section is it taken for a title. */
 static bool add_line(struct load *load, char *line, struct tir_entry entry, struct tir_text *text)
 {
-    const struct tir_entry *last = text->count ? &text->entries[text->count - 1] : NULL;
+    const struct tir_entry *last = text->count ? &text->entries[text->count - 1] : nullptr;
     char *equals = strchr(line, '=');
     if (strchr("#%", *line) || (!equals && !*entry.section))
         return true;

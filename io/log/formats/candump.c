@@ -1,9 +1,8 @@
 #include "io/log/frame_text.h"
 #include "io/log/writing/log_file.h"
 
-static void begin(struct log_file *file)
+static void begin(struct log_file *)
 {
-    (void)file;
 }
 
 static void write_record(struct log_file *file, const struct log_record *record)
@@ -13,4 +12,4 @@ static void write_record(struct log_file *file, const struct log_record *record)
                                          file->header.bus_names[record->frame->bus], record->frame);
 }
 
-const struct log_format candump_format = {".log", begin, write_record, NULL};
+const struct log_format candump_format = {".log", begin, write_record, nullptr};

@@ -48,4 +48,4 @@ static void write_record(struct log_file *file, const struct log_record *record)
     spool_write(spool, "\n", 1);
 }
 
-const struct log_format csv_format = {".csv", begin, write_record, NULL};
+const struct log_format csv_format = {".csv", begin, write_record, nullptr};

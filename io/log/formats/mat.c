@@ -59,7 +59,7 @@ static bool write_columns(const struct table *table, mat_t *mat)
 static bool is_whole(const struct table *table, const char *path)
 {
     mat_t *mat = Mat_Open(path, MAT_ACC_RDONLY);
-    matvar_t *last = mat ? Mat_VarReadInfo(mat, table->names[table->column_count - 1]) : NULL;
+    matvar_t *last = mat ? Mat_VarReadInfo(mat, table->names[table->column_count - 1]) : nullptr;
     double value;
     const bool whole =
         last && last->dims[0] == table->row_count &&
@@ -76,7 +76,7 @@ bool mat_export(struct load *load, struct log_reader *reader, const struct log_s
                 const char *path, const char *log_path)
 {
     struct log_columns columns = log_columns_new(load, reader, selection);
-    struct table table = {&columns, NULL, selection->header.channel_count + 1, columns.row_count};
+    struct table table = {&columns, nullptr, selection->header.channel_count + 1, columns.row_count};
     if (table.row_count > ROWS_MAX)
         return problem_set(&load->problem, "%s: a MAT variable holds at most %d rows; thin them with --every",
                            path, ROWS_MAX);
@@ -84,7 +84,7 @@ bool mat_export(struct load *load, struct log_reader *reader, const struct log_s
     if (!log_check_end(reader) || !output_open(load, path, log_path, &output))
         return false;
     name_columns(&table, &load->arena);
-    mat_t *mat = output.temporary_path ? Mat_CreateVer(output.temporary_path, NULL, MAT_FT_MAT5) : NULL;
+    mat_t *mat = output.temporary_path ? Mat_CreateVer(output.temporary_path, nullptr, MAT_FT_MAT5) : nullptr;
     const bool written = mat && write_columns(&table, mat);
     if (mat && Mat_Close(mat) == 0 && written && is_whole(&table, output.temporary_path))
         return output_commit(&output, &load->problem);

@@ -16,18 +16,18 @@ static uint64_t put_block(struct spool *spool, const char *id, uint64_t link_cou
     spool_write(spool, &block, sizeof block);
     spool_write(spool, body, size);
     spool_write(spool, tail.bytes, tail.size);
-    spool_write(spool, (char[8]){0}, -block.length % 8);
+    spool_write(spool, (char[8]){}, -block.length % 8);
     return address;
 }
 #define PUT(spool, id, link_count, body) \
-    put_block(spool, id, link_count, &(body), sizeof(body), (struct log_bytes){0})
+    put_block(spool, id, link_count, &(body), sizeof(body), (struct log_bytes){})
 
 static uint64_t put_string(struct spool *spool, const char *id, const char *text)
 {
     if (!text || !*text)
         return 0;
     const size_t length = strlen(text);
-    return put_block(spool, id, 0, text, length, (struct log_bytes){(char[8]){0}, 8 - length % 8});
+    return put_block(spool, id, 0, text, length, (struct log_bytes){(char[8]){}, 8 - length % 8});
 }
 
 static uint64_t put_text(struct spool *spool, const char *text)
@@ -105,7 +105,7 @@ static uint64_t put_field(struct spool *spool, struct field field, uint64_t next
 
 static uint64_t put_time(struct spool *spool, uint64_t next)
 {
-    const struct field time = {{"time", "s", NULL}, MDF_FLOAT, BITS_OF(mdf_stamp, time_s)};
+    const struct field time = {{"time", "s", nullptr}, MDF_FLOAT, BITS_OF(mdf_stamp, time_s)};
     return put_channel(spool, time,
                        (struct mdf_cn){.next = next, .type = CN_MASTER, .sync_type = CN_SYNC_TIME});
 }
@@ -114,7 +114,7 @@ static uint64_t put_stamp(struct spool *spool, const char *tick_name, const char
 {
     return put_time(
         spool,
-        put_field(spool, (struct field){{tick_name, NULL, meaning}, MDF_SIGNED, BITS_OF(mdf_stamp, tick)},
+        put_field(spool, (struct field){{tick_name, nullptr, meaning}, MDF_SIGNED, BITS_OF(mdf_stamp, tick)},
                   next));
 }
 
@@ -201,14 +201,14 @@ static void prepend_hashes(struct group_list *list)
 
 static void prepend_notes(struct group_list *list)
 {
-    prepend_group(list, NULL, (struct mdf_cg){.record_id = ID_NOTE_TEXT, .flags = CG_VLSD});
+    prepend_group(list, nullptr, (struct mdf_cg){.record_id = ID_NOTE_TEXT, .flags = CG_VLSD});
     const struct field text = {{.name = "note.text"}, MDF_UTF8, BITS_OF(mdf_note, text_offset)};
     const struct field kind = {
-        {"note.kind", NULL, "0 event, 1 fault, 2 bench, 3 live change, 4 gap, 5 summary"},
+        {"note.kind", nullptr, "0 event, 1 fault, 2 bench, 3 live change, 4 gap, 5 summary"},
         MDF_UNSIGNED,
         BITS_OF(mdf_note, kind)};
     uint64_t first = put_channel(list->spool, text, (struct mdf_cn){.type = CN_VLSD, .data = list->first});
-    first = put_stamp(list->spool, "note.tick", NULL, put_field(list->spool, kind, first));
+    first = put_stamp(list->spool, "note.tick", nullptr, put_field(list->spool, kind, first));
     prepend_group(
         list, "notes",
         (struct mdf_cg){.record_id = ID_NOTE, .channel = first, .data_bytes = sizeof(struct mdf_note)});
@@ -262,6 +262,6 @@ void mdf_describe(struct spool *spool, const struct log_header *header, struct m
     struct mdf_dg dg = {.channel_group = groups.first, .record_id_bytes = 1};
     dg.data = spool_position(spool) + sizeof(struct mdf_block) + sizeof dg;
     hd.data_group = PUT(spool, "##DG", 4, dg);
-    addresses->data = put_block(spool, "##DT", 0, NULL, 0, (struct log_bytes){0});
+    addresses->data = put_block(spool, "##DT", 0, nullptr, 0, (struct log_bytes){});
     spool_patch(spool, hd_address + sizeof(struct mdf_block), &hd, sizeof hd);
 }

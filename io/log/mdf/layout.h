@@ -6,7 +6,7 @@
 #include "io/log/record.h"
 
 #define PACKED __attribute__((packed))
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blocks are stored as they lie in memory");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blocks are stored as they lie in memory");
 
 /* Rises only with a change that an older reader would misread. */
 enum { LOG_FORMAT_VERSION = 1 };

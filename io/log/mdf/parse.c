@@ -52,13 +52,13 @@ static bool get_start(struct parser *parser, uint64_t address, const char *id, s
 
 static bool get_block(struct parser *parser, uint64_t address, const char *id, void *body, size_t size)
 {
-    struct mdf_block block = {0};
+    struct mdf_block block = {};
     return get_start(parser, address, id, &block) && get(parser, address + sizeof block, body, size);
 }
 
 static bool get_text(struct parser *parser, uint64_t address, const char **text)
 {
-    struct mdf_block block = {0};
+    struct mdf_block block = {};
     struct log_bytes part = {"", 0};
     const bool read =
         !address || (get_start(parser, address, "##TX", &block) &&
@@ -70,9 +70,9 @@ static bool get_text(struct parser *parser, uint64_t address, const char **text)
 static bool get_attachments(struct parser *parser, uint64_t address)
 {
     struct log_header *header = &parser->contents->header;
-    struct source *sources = NULL;
+    struct source *sources = nullptr;
     for (int count = 0; address; count++) {
-        struct mdf_at at = {0};
+        struct mdf_at at = {};
         const char *name;
         const char *mime_type;
         struct log_bytes content;
@@ -135,7 +135,7 @@ static bool take_manifest(struct parser *parser, json_t *manifest)
 
 static bool get_manifest(struct parser *parser)
 {
-    json_t *manifest = json_loadb(parser->manifest.bytes, parser->manifest.size, 0, NULL);
+    json_t *manifest = json_loadb(parser->manifest.bytes, parser->manifest.size, 0, nullptr);
     const bool taken = take_manifest(parser, manifest);
     json_decref(manifest);
     return taken;
@@ -144,7 +144,7 @@ static bool get_manifest(struct parser *parser)
 static bool get_channels(struct parser *parser, const struct mdf_cg *cg)
 {
     const size_t count = cg->data_bytes / sizeof(double) - 1;
-    struct mdf_cn cn = {0};
+    struct mdf_cn cn = {};
     if (count > LOG_CHANNELS_MAX || !get_block(parser, cg->channel, "##CN", &cn, sizeof cn))
         return damaged(parser);
     struct log_channel *channels = ARENA_NEW(&parser->load->arena, struct log_channel, count);
@@ -191,7 +191,7 @@ static bool get_groups(struct parser *parser, uint64_t address)
         if (!get_block(parser, cg.next, "##CG", &cg, sizeof cg) || !size_group(parser, &cg) ||
             (cg.record_id == ID_ROW && !get_channels(parser, &cg)))
             return false;
-        struct mdf_si si = {0};
+        struct mdf_si si = {};
         const bool starts_bus = header->bus_count < LOG_BUSES_MAX &&
                                 cg.record_id == ID_FIRST_FRAME + header->bus_count * GROUPS_PER_BUS;
         if (starts_bus && !(get_block(parser, cg.source, "##SI", &si, sizeof si) &&
@@ -204,7 +204,7 @@ static bool get_groups(struct parser *parser, uint64_t address)
 static bool find_data(struct parser *parser, uint64_t address, bool finalised)
 {
     struct mdf_contents *contents = parser->contents;
-    struct mdf_block block = {0};
+    struct mdf_block block = {};
     if (!get_start(parser, address, "##DT", &block))
         return false;
     contents->whole = finalised && block.length <= parser->file_size - address;
@@ -219,7 +219,7 @@ bool mdf_parse(struct load *load, int fd, struct mdf_contents *contents)
     struct parser parser = {load, fd,       fstat(fd, &status) == 0 ? (uint64_t)status.st_size : 0,
                             0,    contents, {"", 0}};
     parser.allowance = parser.file_size < HEADER_BYTES_MAX ? parser.file_size : HEADER_BYTES_MAX;
-    struct mdf_identification id = {0};
+    struct mdf_identification id = {};
     const bool identified = get(&parser, 0, &id, sizeof id);
     const bool finalised = memcmp(id.file, MDF_FINALISED, sizeof id.file) == 0;
     if (!identified || !(finalised || memcmp(id.file, MDF_UNFINALISED, sizeof id.file) == 0))
@@ -229,8 +229,8 @@ bool mdf_parse(struct load *load, int fd, struct mdf_contents *contents)
     if (memcmp(id.program, MDF_PROGRAM, sizeof id.program) != 0)
         return problem_set(&load->problem, "another program wrote this MDF file, and vplant reads only its "
                                            "own logs; export CSV or candump from that program");
-    struct mdf_hd hd = {0};
-    struct mdf_dg dg = {0};
+    struct mdf_hd hd = {};
+    struct mdf_dg dg = {};
     if (!get_block(&parser, sizeof id, "##HD", &hd, sizeof hd))
         return false;
     contents->header.start_utc_ns = hd.start_utc_ns;

@@ -87,7 +87,7 @@ static void deliver_all(struct courier *courier)
         deliver(courier->scribe, parcel);
         ring_release(&courier->ring);
         if (count % RECORDS_PER_ROUND == 0)
-            scribe_tend(courier->scribe, NULL);
+            scribe_tend(courier->scribe, nullptr);
     }
 }
 
@@ -106,7 +106,7 @@ static void *serve(void *argument)
     const bool opened = courier->succeeded = scribe_open(courier->scribe, courier->paths, courier->load);
     sem_post(&courier->done);
     if (!opened)
-        return NULL;
+        return nullptr;
     for (enum order order = ORDER_NONE; order != ORDER_CLOSE;) {
         order = await_order(courier);
         deliver_all(courier);
@@ -121,7 +121,7 @@ static void *serve(void *argument)
             sem_post(&courier->done);
     }
     courier->succeeded = scribe_close(courier->scribe, courier->summary, courier->problem);
-    return NULL;
+    return nullptr;
 }
 
 static void await_done(struct courier *courier)
@@ -163,13 +163,13 @@ struct courier *courier_start(struct scribe *scribe, const char *const *paths, s
         problem_set(&load->problem,
                     "can't start the log thread: %s; raise the limits on locked memory and tasks",
                     strerror(error));
-        return NULL;
+        return nullptr;
     }
     await_done(courier);
     if (courier->succeeded)
         return courier;
-    pthread_join(courier->thread, NULL);
-    return NULL;
+    pthread_join(courier->thread, nullptr);
+    return nullptr;
 }
 
 static bool post(struct courier *courier, const struct parcel *head, const void *payload, size_t size)
@@ -229,7 +229,7 @@ bool courier_send_start(struct courier *courier, const struct snapshot_source *s
                         const char *case_path)
 {
     const size_t size = sizeof(struct parcel) + snapshot_size(source, case_path);
-    struct parcel *parcel = close_gap(courier) ? ring_reserve(&courier->ring, size) : NULL;
+    struct parcel *parcel = close_gap(courier) ? ring_reserve(&courier->ring, size) : nullptr;
     if (!parcel)
         return false;
     *parcel = (struct parcel){.kind = PARCEL_START};
@@ -271,13 +271,13 @@ bool courier_close_case(struct courier *courier, const char *summary, struct pro
 
 void courier_drain(struct courier *courier)
 {
-    give_order(courier, ORDER_DRAIN, NULL, NULL);
+    give_order(courier, ORDER_DRAIN, nullptr, nullptr);
     await_done(courier);
 }
 
 bool courier_close(struct courier *courier, const char *summary, struct problem *problem)
 {
     give_order(courier, ORDER_CLOSE, summary, problem);
-    pthread_join(courier->thread, NULL);
+    pthread_join(courier->thread, nullptr);
     return courier->succeeded;
 }

@@ -14,7 +14,7 @@ static const struct log_format *format_of(const char *path)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (path_has_extension(path, formats[i]->extension))
             return formats[i];
-    return path_has_extension(path, ".mat") ? &mdf_format : NULL;
+    return path_has_extension(path, ".mat") ? &mdf_format : nullptr;
 }
 
 static int create_new(const char *path, struct problem *problem)
@@ -57,14 +57,14 @@ struct log_file *log_file_open(const char *path, enum log_file_mode mode, const 
     if (mode == LOG_FILE_NEW && !path_has_extension(path, mdf_format.extension)) {
         problem_set(problem, "%s: a real-time log must end in .mf4; `vplant export` converts it afterwards",
                     path);
-        return NULL;
+        return nullptr;
     }
     if (!format_of(path)) {
         problem_set(problem,
                     "%s: unknown log format; end the name in .mf4, .csv, .mat, .log (candump) or .asc", path);
-        return NULL;
+        return nullptr;
     }
-    struct arena arena = {0};
+    struct arena arena = {};
     struct log_file *file = ARENA_NEW(&arena, struct log_file, 1);
     file->path = arena_printf(&arena, "%s", path);
     file->load.arena = arena;
@@ -75,7 +75,7 @@ struct log_file *log_file_open(const char *path, enum log_file_mode mode, const 
         mode == LOG_FILE_NEW ? create_new(path, problem) : create_replacement(file, also_input, problem);
     if (fd < 0) {
         free_file(file);
-        return NULL;
+        return nullptr;
     }
     spool_open(&file->spool, fd);
     file->format->begin(file);
@@ -86,9 +86,9 @@ struct log_file *log_file_open(const char *path, enum log_file_mode mode, const 
 static bool convert_in_lab(struct log_file *file, struct problem *problem)
 {
     const char *const words[] = {load_program_path(&file->load, "vplant-lab"), "export",
-                                 file->output.temporary_path, file->path, NULL};
+                                 file->output.temporary_path, file->path, nullptr};
     pid_t child;
-    const int error = posix_spawn(&child, words[0], NULL, NULL, (char *const *)words, environ);
+    const int error = posix_spawn(&child, words[0], nullptr, nullptr, (char *const *)words, environ);
     if (error)
         return problem_set(problem, "can't start %s: %s; build or install vplant again", words[0],
                            strerror(error));

@@ -12,7 +12,7 @@ struct log_format {
     const char *extension;
     void (*begin)(struct log_file *file);
     void (*write)(struct log_file *file, const struct log_record *record);
-    void (*end)(struct log_file *file); /* may be NULL */
+    void (*end)(struct log_file *file); /* may be nullptr */
 };
 extern const struct log_format mdf_format, csv_format, candump_format, asc_format;
 
@@ -32,8 +32,8 @@ enum log_file_mode {
     LOG_FILE_NEW,     /* grows in its place, so that a crash leaves it; refuses an older file */
 };
 
-/* NULL with a problem. Never replaces one of header->sources, or `also_input` (may be NULL). The header's
- * channels and buses must outlive the file. */
+/* nullptr with a problem. Never replaces one of header->sources, or `also_input` (may be nullptr). The
+ * header's channels and buses must outlive the file. */
 struct log_file *log_file_open(const char *path, enum log_file_mode mode, const struct log_header *header,
                                const char *also_input, struct problem *problem);
 

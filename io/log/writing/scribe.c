@@ -32,7 +32,7 @@ void scribe_abandon(struct scribe *scribe)
 static struct segments blank_log(struct scribe *scribe, bool single)
 {
     return (struct segments){.settings = &scribe->settings,
-                             .syncer = scribe->header.real_time ? &scribe->syncer : NULL,
+                             .syncer = scribe->header.real_time ? &scribe->syncer : nullptr,
                              .single = single,
                              .tell = tell,
                              .context = scribe};
@@ -40,7 +40,7 @@ static struct segments blank_log(struct scribe *scribe, bool single)
 
 bool scribe_open(struct scribe *scribe, const char *const *paths, struct load *load)
 {
-    pthread_mutex_init(&scribe->news_lock, NULL);
+    pthread_mutex_init(&scribe->news_lock, nullptr);
     const int error = scribe->header.real_time ? syncer_start(&scribe->syncer) : 0;
     if (error)
         return problem_set(&load->problem, "can't start the thread that syncs the log: %s; see `ulimit -a`",
@@ -107,7 +107,7 @@ void scribe_start(struct scribe *scribe, const struct log_start *start)
         return;
     }
     struct segments *log = &scribe->case_log;
-    scribe_close_case(scribe, NULL, &log->failure);
+    scribe_close_case(scribe, nullptr, &log->failure);
     *log = blank_log(scribe, true);
     log->has_failed = !segments_open(log, start->case_path, &header, &log->failure);
     scribe->case_phase = log->has_failed ? CASE_ENDED : CASE_RUNNING;
@@ -153,7 +153,7 @@ void scribe_tend(struct scribe *scribe, void (*hand_over)(struct spool *spool))
 bool scribe_close(struct scribe *scribe, const char *summary, struct problem *problem)
 {
     struct problem unasked;
-    scribe_close_case(scribe, NULL, &unasked);
+    scribe_close_case(scribe, nullptr, &unasked);
     bool whole = true;
     for (size_t i = 0; i < scribe->log_count; i++)
         whole &= close_log(&scribe->logs[i], summary, problem);

@@ -28,7 +28,7 @@ struct scribe {
     size_t news_told, news_taken;
 };
 
-/* Opens all of the NULL-terminated paths, or none. */
+/* Opens all of the nullptr-terminated paths, or none. */
 bool scribe_open(struct scribe *scribe, const char *const *paths, struct load *load);
 
 void scribe_write(struct scribe *scribe, const struct log_record *record);
@@ -36,7 +36,7 @@ void scribe_write(struct scribe *scribe, const struct log_record *record);
 /* The point between two ticks at which a file starts. */
 struct log_start {
     int64_t tick;
-    const char *case_path; /* NULL to go on with every log in its next segment */
+    const char *case_path; /* nullptr to go on with every log in its next segment */
     struct log_bytes changes, snapshot;
 };
 void log_header_start_at(struct log_header *header, const struct log_start *start);
@@ -48,7 +48,7 @@ bool scribe_close_case(struct scribe *scribe, const char *summary, struct proble
 /* For real-time logs. */
 void scribe_set_start(struct scribe *scribe, int64_t start_utc_ns);
 
-/* Keeps the limits and updates the counts, after `hand_over` (may be NULL): spool_flush or spool_drain. */
+/* Keeps the limits and updates the counts, after `hand_over` (may be nullptr): spool_flush or spool_drain. */
 void scribe_tend(struct scribe *scribe, void (*hand_over)(struct spool *spool));
 
 /* Any ordinary thread. */
@@ -56,5 +56,5 @@ bool scribe_news(struct scribe *scribe, struct problem *news);
 
 void scribe_abandon(struct scribe *scribe);
 
-/* A summary may be NULL. */
+/* A summary may be nullptr. */
 bool scribe_close(struct scribe *scribe, const char *summary, struct problem *problem);

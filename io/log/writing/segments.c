@@ -14,9 +14,9 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define KEEP_FREE_BYTES 1e9
-#define KEEP_FREE_SHARE 0.1 /* of a file system so small that this is less */
-#define RESUME_MARGIN_BYTES 1e8
+constexpr double KEEP_FREE_BYTES = 1e9;
+constexpr double KEEP_FREE_SHARE = 0.1; /* of a file system so small that this is less */
+constexpr double RESUME_MARGIN_BYTES = 1e8;
 enum { SPACE_CHECK_NS = 500000000, SYNC_NS = 1000000000 };
 
 struct kept_segment {
@@ -42,11 +42,11 @@ static bool open_file(struct segments *segments, const char *path, const struct 
                       struct problem *problem)
 {
     segments->file =
-        log_file_open(path, segments->real_time ? LOG_FILE_NEW : LOG_FILE_REPLACE, header, NULL, problem);
+        log_file_open(path, segments->real_time ? LOG_FILE_NEW : LOG_FILE_REPLACE, header, nullptr, problem);
     char room[PATH_MAX];
     if (segments->file && segments->syncer) /* or a power cut could take the file's name */
         syncer_take(segments->syncer, open(folder_of(path, room), O_RDONLY | O_CLOEXEC));
-    return segments->file != NULL;
+    return segments->file != nullptr;
 }
 
 bool segments_open(struct segments *segments, const char *path, const struct log_header *header,
@@ -120,7 +120,7 @@ static void close_file(struct segments *segments)
     struct log_file *file = segments->file;
     if (!file)
         return;
-    segments->file = NULL;
+    segments->file = nullptr;
     keep(segments, file->path, spool_position(&file->spool));
     segments->closed_bytes += spool_position(&file->spool);
     const int fd = segments->syncer ? duplicate_descriptor(file) : -1;

@@ -8,12 +8,12 @@
 struct segments {
     /* Set these, and zero the rest. */
     const struct log_settings *settings;
-    struct syncer *syncer; /* in real time; else NULL */
+    struct syncer *syncer; /* in real time; else nullptr */
     bool single;           /* never rotates */
     void (*tell)(void *context, const struct problem *news);
     void *context;
 
-    struct log_file *file; /* NULL while logging is stopped */
+    struct log_file *file; /* nullptr while logging is stopped */
     bool real_time, rotates, has_asked, short_of_space, has_failed;
     char *name; /* as given, without a number */
     unsigned number;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define SMALLEST_FILE_BYTES 1e6
+constexpr double SMALLEST_FILE_BYTES = 1e6;
 enum { SEGMENTS_PER_BUDGET = 4 };
 
 static bool read_bytes(struct load *load, const struct node *node, double min_bytes, double *bytes)

@@ -11,5 +11,5 @@ struct log_settings {
     int when_full;
 };
 
-/* `log` may be NULL. */
+/* `log` may be nullptr. */
 bool log_settings_read(struct load *load, const struct node *log, struct log_settings *settings);

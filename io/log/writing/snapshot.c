@@ -23,8 +23,8 @@ const struct log_start *snapshot_take(const struct snapshot_source *source, int6
         end = stpcpy(end, *change) + 1;
     *start = (struct log_start){
         .tick = tick,
-        .case_path = case_path ? memcpy(end, case_path, strlen(case_path) + 1) : NULL,
-        .changes = {end > changes ? changes : NULL, (size_t)(end - changes)},
+        .case_path = case_path ? memcpy(end, case_path, strlen(case_path) + 1) : nullptr,
+        .changes = {end > changes ? changes : nullptr, (size_t)(end - changes)},
         .snapshot = {state, source->state->total_bytes},
     };
     return start;

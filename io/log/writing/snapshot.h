@@ -6,7 +6,7 @@
 
 struct snapshot_source {
     const struct state_list *state;
-    const char *const *standing_changes; /* NULL, or NULL-terminated */
+    const char *const *standing_changes; /* nullptr, or nullptr-terminated */
 };
 
 size_t snapshot_size(const struct snapshot_source *source, const char *case_path);

@@ -138,6 +138,6 @@ void spool_close(struct spool *spool)
         io_uring_queue_exit(spool->uring);
     free(spool->uring);
     free(spool->memory);
-    spool->uring = NULL;
-    spool->memory = spool->filling = spool->next = spool->end = NULL;
+    spool->uring = nullptr;
+    spool->memory = spool->filling = spool->next = spool->end = nullptr;
 }

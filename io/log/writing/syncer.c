@@ -12,7 +12,7 @@ static void *serve(void *argument)
         while (sem_wait(&syncer->posted) != 0) {
         }
         if (syncer_is_idle(syncer))
-            return NULL;
+            return nullptr;
         const int fd = syncer->fds[syncer->done % SYNCER_QUEUE];
         if (fdatasync(fd) != 0 && errno != EINVAL) /* a file system that can't sync */
             syncer->error = errno;
@@ -49,5 +49,5 @@ bool syncer_is_idle(const struct syncer *syncer)
 void syncer_stop(struct syncer *syncer)
 {
     sem_post(&syncer->posted);
-    pthread_join(syncer->thread, NULL);
+    pthread_join(syncer->thread, nullptr);
 }

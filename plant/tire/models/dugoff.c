@@ -1,6 +1,6 @@
 #include "plant/tire/models/dugoff.h"
 
-const char *const slip_divisor_names[] = {"original", "absolute", "none", NULL};
+const char *const slip_divisor_names[] = {"original", "absolute", "none", nullptr};
 
 PARAM_TABLE(dugoff_params, DUGOFF_PARAMS);
 

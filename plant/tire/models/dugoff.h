@@ -25,14 +25,14 @@ struct dugoff {
 
 void dugoff_derive(const struct dugoff_params *params, int wheel, struct dugoff *tire);
 
-#define DUGOFF_LEAST_FRICTION_SHARE 0.3
+constexpr double DUGOFF_LEAST_FRICTION_SHARE = 0.3;
 
 /* With the divisor d and the demand N = |(Ck kappa, Ca tan alpha)|, lambda is mu Fz d / 2N. Multiplied out,
  * the sliding branch never divides by d, and no root or division waits for another. */
 LANES_INLINE void dugoff_forces(const struct dugoff *tire, const struct tire_contact *contact,
                                 struct tire_forces *forces)
 {
-    const lanes zero = {0}, tiny = lanes_all(TIRE_TINY);
+    const lanes zero = {}, tiny = lanes_all(TIRE_TINY);
     const lanes kappa = contact->kappa, tan_alpha = contact->tan_alpha, direction = tire_direction(contact);
     const lanes demand_x = tire->slip_stiffness_n * kappa,
                 demand_y = -tire->cornering_stiffness_nprad * tan_alpha;

@@ -24,8 +24,8 @@ void exponential_derive(const struct exponential_params *params, double static_l
 
 /* The published equations hold exactly up to this share of either limit. From twice a limit the tire slides.
  */
-#define EXPONENTIAL_EXACT_SHARE 0.8
-#define EXPONENTIAL_SLIDING_SHARE 2.0
+constexpr double EXPONENTIAL_EXACT_SHARE = 0.8;
+constexpr double EXPONENTIAL_SLIDING_SHARE = 2.0;
 
 /* 1 - used, with the corner at 0 rounded by a parabola. */
 LANES_INLINE lanes exponential_share_left(lanes used)

@@ -49,7 +49,7 @@ static struct sample interpolate(const struct lookup_params *grid, const struct 
     const double share = share_x < share_y ? share_x : share_y;
     const struct span x = span_within(&grid->kappas, share * kappa),
                       y = span_within(&grid->tan_alphas, share * tan_alpha);
-    struct sample sum = {0};
+    struct sample sum = {};
 #pragma GCC unroll 8
     for (int corner = 0; corner < 8; corner++) {
         const int i = corner >> 2, j = (corner >> 1) & 1, k = corner & 1;

@@ -30,7 +30,7 @@ static void scale_all(double factor, double *const *coefficients)
     for (; *coefficients; coefficients++)
         **coefficients *= factor;
 }
-#define SCALE(factor, ...) scale_all(factor, (double *const[]){__VA_ARGS__, NULL})
+#define SCALE(factor, ...) scale_all(factor, (double *const[]){__VA_ARGS__, nullptr})
 
 static void fold_forces(struct magic_formula_params *p, double dpi)
 {
@@ -95,7 +95,7 @@ static double load_change(const struct magic_formula_params *p, double load_n)
 /* From the formula itself, upright and without slip. */
 static struct tire_forces free_rolling(const struct magic_formula_params *params, double load_n)
 {
-    struct magic_formula tire = {0};
+    struct magic_formula tire = {};
     for (int wheel = 0; wheel < WHEEL_COUNT; wheel++)
         magic_formula_derive(params, wheel, &tire);
     const struct tire_contact contact = {.fz_n = lanes_all(load_n), .friction = lanes_all(1)};

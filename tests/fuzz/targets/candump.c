@@ -9,7 +9,7 @@ enum { TICKS = 20 };
 FUZZ_TARGET(candump)
 {
     const char *path = fuzz_file(bytes, size);
-    if (!dbc_decode_log(load, dbc_load(load, "bench.dbc"), path, NULL, fuzz_sink()))
+    if (!dbc_decode_log(load, dbc_load(load, "bench.dbc"), path, nullptr, fuzz_sink()))
         return false;
     struct run *run = fuzz_bench(load);
     bool all_right;

@@ -10,7 +10,7 @@ enum { MOST_LINES = 8, TICKS_PER_LINE = 4 };
 static bool apply(struct run *run, struct changes *changes, const char *line)
 {
     json_t *request = control_parse_request(line, strlen(line), &run->load->problem);
-    struct change *change = request ? change_prepare(changes, request, &run->load->problem) : NULL;
+    struct change *change = request ? change_prepare(changes, request, &run->load->problem) : nullptr;
     json_decref(request);
     if (change)
         change_apply(run, change);

@@ -15,7 +15,7 @@ FUZZ_TARGET(csv)
     if (!csv_table_load(load, "fuzzed.csv", &table))
         return false;
     for (size_t i = 0; i < table.column_count && i < 4; i++) {
-        const double *si = csv_table_si(load, &table, table.columns[i].name, i % 2 ? "N" : "m", NULL);
+        const double *si = csv_table_si(load, &table, table.columns[i].name, i % 2 ? "N" : "m", nullptr);
         for (size_t row = 0; si && row < table.row_count; row++)
             FUZZ_REQUIRE(isfinite(si[row]));
     }

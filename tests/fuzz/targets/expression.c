@@ -12,7 +12,7 @@ static struct signal_table some_signals(struct arena *arena)
                                            {"measure.stop", "m"}, {"can.a.B.Mode", ""}};
     static double fallback = 2;
     struct signal_table table = {.arena = arena};
-    struct signal *last = NULL;
+    struct signal *last = nullptr;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         last = signal_add(&table,
                           (struct signal){.name = names[i][0], .unit = names[i][1], .value = &values[i]});
@@ -38,13 +38,13 @@ static bool read_line(struct load *load, const struct signal_table *signals, con
         accepted |= quantity_parse(line, units[i], &si, &load->problem);
         FUZZ_REQUIRE(isfinite(si));
     }
-    accepted |= signal_select(signals, line, &load->arena, &(struct signal_list){0}, &load->problem);
+    accepted |= signal_select(signals, line, &load->arena, &(struct signal_list){}, &load->problem);
     struct expr expr;
-    if (!expr_compile(line, signals, NULL, NULL, &load->arena, &expr, &load->problem))
+    if (!expr_compile(line, signals, nullptr, nullptr, &load->arena, &expr, &load->problem))
         return accepted;
     const double value = expr_value(&expr);
     FUZZ_REQUIRE(!expr.is_condition || value == 0 || value == 1);
-    expr_compile(line, NULL, NULL, "m/s", &load->arena, &expr, &load->problem);
+    expr_compile(line, nullptr, nullptr, "m/s", &load->arena, &expr, &load->problem);
     return true;
 }
 

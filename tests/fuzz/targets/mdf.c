@@ -25,10 +25,10 @@ static int64_t read_records(struct log_reader *reader)
 static void replay(struct load *load, struct log_reader *reader)
 {
     log_rewind(reader);
-    struct replay *replay = replay_new(load, reader, NAMES(NULL));
+    struct replay *replay = replay_new(load, reader, NAMES(nullptr));
     if (!replay)
         return;
-    replay_play(replay, &(struct replay_outcome){0});
+    replay_play(replay, &(struct replay_outcome){});
     fuzz_finish(replay_run(replay));
     replay_free(replay);
 }
@@ -42,7 +42,7 @@ FUZZ_TARGET(mdf)
     const int64_t highest_tick = read_records(reader);
     const bool accepted = log_check_end(reader);
     struct log_selection selection;
-    if (log_select(load, header, NULL, 0, &selection) && selection.header.channel_count) {
+    if (log_select(load, header, nullptr, 0, &selection) && selection.header.channel_count) {
         struct log_columns columns = log_columns_new(load, reader, &selection);
         fwrite(log_column(&columns, 0), sizeof(double), columns.row_count, fuzz_sink());
     }

@@ -7,8 +7,8 @@ enum { TICKS = 40, MOST_OVERRIDES_TRIED = 8 };
 
 FUZZ_TARGET(run)
 {
-    const char *overrides[MOST_OVERRIDES_TRIED + 1] = {0}, *mark = strstr(bytes, "#set\n");
-    char *rest = mark ? arena_printf(&load->arena, "%s", mark + strlen("#set\n")) : NULL;
+    const char *overrides[MOST_OVERRIDES_TRIED + 1] = {}, *mark = strstr(bytes, "#set\n");
+    char *rest = mark ? arena_printf(&load->arena, "%s", mark + strlen("#set\n")) : nullptr;
     for (size_t i = 0; i < MOST_OVERRIDES_TRIED && rest && *rest; i++)
         overrides[i] = strsep(&rest, "\n");
     load_provide(load, "run.yaml", bytes, mark ? (size_t)(mark - bytes) : size);

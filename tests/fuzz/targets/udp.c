@@ -8,7 +8,7 @@
 
 static void write_and_read(const struct canfd_frame *frame)
 {
-    struct cannelloni_writer writer = {0};
+    struct cannelloni_writer writer = {};
     struct cannelloni_reader reader;
     struct canfd_frame again;
     FUZZ_REQUIRE(frame->len <= (frame->flags & CANFD_FDF ? CANFD_MAX_DLEN : CAN_MAX_DLEN));

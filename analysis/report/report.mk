@@ -1,1 +1,0 @@
-$(BUILD)/obj/analysis/report/report.o: analysis/report/style.css
