@@ -164,7 +164,7 @@ static bool read_recording(struct job *job, const struct plant_model *model)
     if (!match->count)
         return node_fail(load, match,
                          "name a signal and its measurement, like `sensor.yaw_rate: yaw_rate_dps`");
-    const struct rig *rig = rig_new(model, &load->arena);
+    const struct rig *rig = rig_for(model, &load->arena);
     for (size_t i = 0; i < match->count; i++)
         if (!read_response(job, match->items[i], &rig->signals))
             return false;

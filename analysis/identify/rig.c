@@ -23,7 +23,7 @@ struct command {
     double steering_rad, speed_mps, acceleration_mps2;
 };
 
-struct rig *rig_new(const struct plant_model *model, struct arena *arena)
+struct rig *rig_for(const struct plant_model *model, struct arena *arena)
 {
     struct rig *rig = ARENA_NEW(arena, struct rig, 1);
     rig->signals.arena = arena;
@@ -119,7 +119,7 @@ static void move(struct dynamometer *dynamometer, struct command from, struct co
 static bool follow(const struct job *job, const struct plant_model *model, size_t sample_count,
                    double *responses, struct arena *arena, struct problem *problem)
 {
-    struct rig *rig = rig_new(model, arena);
+    struct rig *rig = rig_for(model, arena);
     const double **sources = ARENA_NEW(arena, const double *, job->response_count);
     for (size_t j = 0; j < job->response_count; j++)
         sources[j] = signal_find(&rig->signals, job->responses[j].signal)->value;

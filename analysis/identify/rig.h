@@ -9,7 +9,7 @@ struct rig {
     struct signal_table signals;
 };
 
-struct rig *rig_new(const struct plant_model *model, struct arena *arena);
+struct rig *rig_for(const struct plant_model *model, struct arena *arena);
 
 /* Whether the job's car and step can follow its recording. */
 bool rig_suits(const struct job *job, struct problem *problem);

@@ -1,5 +1,6 @@
 #include "analysis/suite/suite.h"
 
+#include "analysis/parallel/borrowed_files.h"
 #include "analysis/parallel/parallel.h"
 #include "analysis/suite/report.h"
 #include "analysis/suite/result.h"
@@ -100,10 +101,7 @@ bool suite_load(struct suite *suite, const char *const *overrides)
         }
         for (size_t j = 0; j < file->load.warning_count; j++)
             load_warn(suite->load, "%s", file->load.warnings[j]);
-        /* So that no output can replace one of them. */
-        for (size_t j = 0; j < file->load.source_count; j++)
-            *ARENA_APPEND(&suite->load->arena, suite->load->sources, suite->load->source_count) =
-                file->load.sources[j];
+        load_borrow_files(suite->load, &file->load); /* so that no output can replace one of them */
     }
     return invalid_count == 0 ||
            problem_set(&suite->load->problem, "nothing was run: %zu of %zu files must be mended",

@@ -1,5 +1,6 @@
 #include "analysis/suite/test_file.h"
 
+#include "analysis/parallel/borrowed_files.h"
 #include "analysis/suite/report.h"
 #include "analysis/suite/result.h"
 #include "io/config/params.h"
@@ -144,7 +145,12 @@ static json_t *rehearse(struct conduct *conduct, const char *generated, struct t
     struct performance *performance = (struct performance *)conduct;
     struct test_file *file = performance->file;
     struct load *scratch = &performance->scratch;
+    if (*file->executor->interrupted) {
+        result_object(file->result, VERDICT_INVALID, "the test was interrupted");
+        return nullptr;
+    }
     load_free(scratch);
+    load_borrow_files(scratch, &file->load);
     struct node *tree = node_parse(scratch, file->path, generated, strlen(generated));
     if (tree)
         tree = node_combine(scratch, tree, conduct->car_tree, NAMES("vehicle", "step", "road"));
@@ -234,7 +240,7 @@ static bool load_procedure(struct test_file *file)
                   json_string_value(json_array_get(json_object_get(file->result, "reasons"), 0)));
     json_decref(file->result);
     file->result = nullptr;
-    return file->first_run;
+    return file->first_run || *file->executor->interrupted;
 }
 
 static bool load_scenario(struct test_file *file)
@@ -370,6 +376,7 @@ bool procedure_file_describe(struct load *load, const struct run_request *reques
 {
     struct test_file file = {.path = request->path,
                              .executor = offline_executor_new(load, (struct lockstep_program){})};
+    file.executor->interrupted = &(atomic_bool){};
     const bool valid = test_file_load(&file, request->overrides);
     if (valid) {
         fprintf(to, "%s: a valid procedure: %s\n", request->path, file.procedure->title);

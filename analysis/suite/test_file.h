@@ -17,7 +17,7 @@ struct test_file {
     void *settings;
     double *figures_si; /* one for each of the procedure's */
     struct expr *limits;
-    struct run *first_run; /* loaded, and never ticked */
+    struct run *first_run; /* loaded, and never ticked; may be nullptr after an interruption */
     json_t *result;
 };
 

@@ -46,11 +46,8 @@ static bool take_line(const struct plan *plan, const json_t *line, struct case_r
     return true;
 }
 
-static bool read_journal(const struct plan *plan, const char *path, bool whole, struct case_result *results)
+bool journal_take(const struct plan *plan, FILE *file, bool whole, struct case_result *results)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return problem_set(&plan->load->problem, "can't read %s: %s", path, strerror(errno));
     char *text = nullptr;
     size_t capacity = 0;
     bool ours = true, goes_on = true;
@@ -61,12 +58,19 @@ static bool read_journal(const struct plan *plan, const char *path, bool whole, 
         json_decref(line);
     }
     free(text);
+    return ours || problem_set(&plan->load->problem,
+                               "is of another sweep: its files, --set or version of vplant differ; choose a "
+                               "new folder with -o, or delete this one");
+}
+
+static bool read_journal(const struct plan *plan, const char *path, bool whole, struct case_result *results)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return problem_set(&plan->load->problem, "can't read %s: %s", path, strerror(errno));
+    const bool ours = journal_take(plan, file, whole, results);
     fclose(file);
-    return ours ||
-           problem_set(&plan->load->problem,
-                       "%s is of another sweep: its files, --set or version of vplant differ; choose a new "
-                       "folder with -o, or delete this one",
-                       path);
+    return ours || problem_prefix(&plan->load->problem, "%s ", path);
 }
 
 bool journals_read(const struct plan *plan, const char *folder, struct shard shard,

@@ -20,6 +20,9 @@ struct journal {
 bool journals_read(const struct plan *plan, const char *folder, struct shard shard,
                    struct case_result *results);
 
+/* One journal: all of its lines if `whole`, else only the first, which tells whose it is. */
+bool journal_take(const struct plan *plan, FILE *file, bool whole, struct case_result *results);
+
 /* Refuses a shard that is already running. Call journal_close in any case. */
 bool journal_open(const struct plan *plan, const char *folder, struct shard shard, struct journal *journal);
 

@@ -1,6 +1,7 @@
 #include "analysis/sweep/plan.h"
 
 #include "analysis/closed_loop/reference.h"
+#include "analysis/parallel/borrowed_files.h"
 #include "io/config/node_copy.h"
 
 #include <inttypes.h>
@@ -35,12 +36,11 @@ static bool set_factor(struct load *load, struct node *root, const struct factor
     return true;
 }
 
-/* `levels` has one for each factor. Files come from memory, so that an edit can't change a running sweep. */
+/* `levels` has one for each factor. */
 static bool load_case(const struct plan *plan, const struct level *levels, struct load *load,
                       struct offline *offline)
 {
-    for (size_t i = 0; i < plan->load->source_count; i++)
-        *ARENA_APPEND(&load->arena, load->sources, load->source_count) = plan->load->sources[i];
+    load_borrow_files(load, plan->load);
     struct node *root = node_copy(load, plan->run_root);
     for (const size_t *factor = plan->setting_order; factor < plan->setting_order + plan->factor_count;
          factor++)

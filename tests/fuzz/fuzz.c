@@ -27,7 +27,8 @@ static void read_as(struct load *files, const char *path, const char *name)
 static const struct load *known_files(void)
 {
     static const char *const own[] = {"bench.yaml", "bench.dbc", "car.yaml", "drive.csv"};
-    static const char *const shipped[] = {"vehicles/sedan.yaml", "tires/passenger.tir"};
+    static const char *const shipped[] = {"vehicles/sedan.yaml", "tires/passenger.tir", "bus/default.yaml",
+                                          "bus/default.dbc",     "ecu/bus.yaml",        "ecu/tire.yaml"};
     static struct load files;
     if (files.source_count)
         return &files;
@@ -37,6 +38,7 @@ static const struct load *known_files(void)
         read_as(&files, arena_printf(&files.arena, "configs/%s", shipped[i]),
                 arena_printf(&files.arena, SHIPPED_PREFIX "%s", shipped[i]));
     read_as(&files, "./configs/tires/passenger.tir", SHIPPED_PREFIX "vehicles/../tires/passenger.tir");
+    read_as(&files, "./configs/bus/default.dbc", SHIPPED_PREFIX "ecu/../bus/default.dbc");
     return &files;
 }
 

@@ -1,0 +1,3 @@
+vehicle: car.yaml
+can: {}
+duration: 1 s
