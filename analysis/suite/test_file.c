@@ -376,7 +376,8 @@ bool procedure_file_describe(struct load *load, const struct run_request *reques
 {
     struct test_file file = {.path = request->path,
                              .executor = offline_executor_new(load, (struct lockstep_program){})};
-    file.executor->interrupted = &(atomic_bool){};
+    static const atomic_bool never = false;
+    file.executor->interrupted = &never;
     const bool valid = test_file_load(&file, request->overrides);
     if (valid) {
         fprintf(to, "%s: a valid procedure: %s\n", request->path, file.procedure->title);
