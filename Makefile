@@ -4,10 +4,14 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-COMPILER_IS_RECENT := $(shell echo __GNUC__ __clang_major__ | $(CC) -E -P - 2>/dev/null | awk '$$1 >= 16 || $$2 + 0 >= 22')
-ifeq ($(COMPILER_IS_RECENT)$(filter clean uninstall,$(MAKECMDGOALS)),)
+if_recent = $(if $(shell echo __GNUC__ __clang_major__ | $(1) -E -P - 2>/dev/null | awk '$$1 >= 16 || $$2 + 0 >= 22'),$(1))
+# Found here, not taken from the environment, since `sudo make install` drops that.
+ifeq ($(origin CC),default)
+CC := $(or $(call if_recent,cc),$(call if_recent,gcc-16),$(call if_recent,clang-22),cc)
+endif
+ifeq ($(call if_recent,$(CC))$(filter clean uninstall,$(MAKECMDGOALS)),)
 $(error vplant needs GCC 16 or Clang 22, or later, and `$(CC)` is neither. Name one, as in `make CC=gcc-16`; \
-    on Debian 12, `sudo apt install clang-22 && export CC=clang-22`)
+    on Debian 12, `sudo apt install clang-22`)
 endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wstrict-prototypes \

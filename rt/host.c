@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #define CPU_FOLDER "%s/sys/devices/system/cpu/"
 
 struct line {
-    char text[256];
+    char text[4096]; /* a file of /sys holds one page at most */
 };
 
 /* A file's first line; empty if there is no such file. */
@@ -50,6 +51,43 @@ static cpu_set_t parse_cpu_list(struct line list)
 cpu_set_t host_isolated_cpus(const char *root)
 {
     return parse_cpu_list(first_line(CPU_FOLDER "isolated", root));
+}
+
+static glob_t paths_of_interrupts(const char *root, const char *folder, const char *name)
+{
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s%s/*/%s", root, folder, name);
+    glob_t paths = {};
+    glob(pattern, 0, nullptr, &paths);
+    return paths;
+}
+
+static void count_interrupts(const char *root, double counts[CPU_SETSIZE])
+{
+    glob_t paths = paths_of_interrupts(root, "/sys/kernel/irq", "per_cpu_count");
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        struct line line = first_line("%s", paths.gl_pathv[i]);
+        char *rest = line.text;
+        for (size_t cpu = 0; rest && cpu < CPU_SETSIZE; cpu++)
+            counts[cpu] += strtod(strsep(&rest, ","), nullptr);
+    }
+    globfree(&paths);
+}
+
+int host_quiet_cpu(const char *root, const cpu_set_t *cpus)
+{
+    /* Only a clear difference counts, so that programs started one after another choose alike. */
+    constexpr double BUSY_RATIO = 2;
+    constexpr double FEW = 1000;
+    double counts[CPU_SETSIZE] = {}, fewest = INFINITY;
+    count_interrupts(root, counts);
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, cpus))
+            fewest = fmin(fewest, counts[cpu]);
+    size_t cpu = CPU_SETSIZE - 1;
+    while (cpu > 0 && (!CPU_ISSET(cpu, cpus) || counts[cpu] > BUSY_RATIO * fewest + FEW))
+        cpu--;
+    return (int)cpu;
 }
 
 [[gnu::format(printf, 4, 5)]] static struct host_finding
@@ -95,10 +133,7 @@ static struct host_finding inspect_siblings(const char *root, int cpu)
 
 static struct host_finding inspect_interrupts(const char *root, int cpu)
 {
-    char pattern[PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/proc/irq/*/effective_affinity_list", root);
-    glob_t paths = {};
-    glob(pattern, 0, nullptr, &paths);
+    glob_t paths = paths_of_interrupts(root, "/proc/irq", "effective_affinity_list");
     size_t count = 0;
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         const cpu_set_t cpus = parse_cpu_list(first_line("%s", paths.gl_pathv[i]));

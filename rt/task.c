@@ -18,10 +18,7 @@ int rt_choose_cpu(void)
     sched_setaffinity(0, sizeof isolated, &isolated);
     const cpu_set_t cpus = rt_cpus_without(RT_CPU_ANY);
     sched_setaffinity(0, sizeof before, &before);
-    size_t cpu = CPU_SETSIZE - 1;
-    while (cpu > 0 && !CPU_ISSET(cpu, &cpus))
-        cpu--;
-    return (int)cpu;
+    return host_quiet_cpu("", &cpus);
 }
 
 static uint64_t thread_page_faults(void)

@@ -23,7 +23,7 @@ struct rt_task {
     int latency_fd;
 };
 
-/* An isolated CPU if there is one, else the last that this process may use. */
+/* A quiet one of the isolated CPUs or, without any, of those that this process may use. */
 int rt_choose_cpu(void);
 
 /* Returns 0, or an error number: EINVAL for a CPU that can't be used. */

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """`vplant run` on loopback UDP. Arguments choose among the parts: jitter, demo, ten_kilohertz, response.
-BENCH_SECONDS (default 20) is each measurement's length, BENCH_CPU (default: the last) the tick's CPU, and
-BENCH_SPIN its realtime.spin."""
+BENCH_SECONDS (default 20) is each measurement's length, BENCH_CPU (default: vplant's choice) the tick's CPU,
+and BENCH_SPIN its realtime.spin."""
 import json
 import os
 import random
@@ -19,8 +19,16 @@ from typing import Any
 
 from support import ROOT, VPLANT, Words, say, settings
 
+
+def chosen_cpu() -> int:
+    with tempfile.NamedTemporaryFile() as summary:
+        subprocess.run([VPLANT, "doctor", "--duration", "10ms", "--summary", summary.name],
+                       capture_output=True)
+        return int(json.loads(Path(summary.name).read_text())["timing"]["cpu"])
+
+
 SECONDS = int(os.environ.get("BENCH_SECONDS", 20))
-CPU = int(os.environ.get("BENCH_CPU", max(os.sched_getaffinity(0))))
+CPU = int(os.environ.get("BENCH_CPU") or chosen_cpu())
 OTHER_CPUS = os.sched_getaffinity(0) - {CPU}
 SMALL_BENCH = str(ROOT / "tests/live/bench.yaml")
 PLANT_PORT, PEER_PORT = 29750, 29751

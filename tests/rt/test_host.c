@@ -39,7 +39,34 @@ START_TEST(each_flaw_gets_a_remedy_and_a_tuned_host_none)
 }
 END_TEST
 
+static const struct {
+    const char *disk, *network;
+    unsigned allowed;
+    int chosen;
+} loads[] = {
+    {"0,0,0,0", "0,0,0,0", 0b1111, 3},
+    {"0,0,0,900", "0,0,0,0", 0b1111, 3},
+    {"0,0,0,90000", "0,0,0,0", 0b1111, 2},
+    {"0,0,0,90000", "0,0,5000000000,0", 0b1111, 1},
+    {"50000,60000,70000,90000", "0,0,0,0", 0b1111, 3},
+    {"0,0,80000,90000", "0,0,0,0", 0b1100, 3},
+    {"0,90000,0,0", "0,0,0,0", 0b0011, 0},
+};
+
+START_TEST(the_tick_avoids_a_cpu_that_devices_interrupt)
+{
+    put("sys/kernel/irq/36/per_cpu_count", loads[_i].disk);
+    put("sys/kernel/irq/41/per_cpu_count", loads[_i].network);
+    cpu_set_t cpus = {};
+    for (size_t cpu = 0; cpu < 4; cpu++)
+        if (loads[_i].allowed >> cpu & 1)
+            CPU_SET(cpu, &cpus);
+    ck_assert_int_eq(host_quiet_cpu(scratch_path("."), &cpus), loads[_i].chosen);
+}
+END_TEST
+
 SUITE(host)
 {
+    tcase_add_loop_test(tests, the_tick_avoids_a_cpu_that_devices_interrupt, 0, sizeof loads / sizeof *loads);
     tcase_add_loop_test(tests, each_flaw_gets_a_remedy_and_a_tuned_host_none, 0, 2);
 }
