@@ -23,9 +23,13 @@ struct executor {
     void (*close)(struct executor *executor);
 
     bool is_bench;
-    const char *against;     /* for reports */
-    const char *logs_folder; /* set before the first play */
+    bool retry_may_differ;
+    const char *against; /* for reports */
+
+    /* The caller sets these. */
     const atomic_bool *interrupted;
+    const char *logs_folder;
+    FILE *progress;
 };
 
 /* Against the program, if it has a command; else against the reference ECU. */
@@ -34,8 +38,9 @@ struct executor *offline_executor_new(struct load *load, struct lockstep_program
 /* Only reads and validates the bench's file. nullptr with a problem. */
 struct executor *bench_executor_new(struct load *load, const struct run_request *request);
 
-/* Connects to the plant that runs the bench's file, or starts one that lasts until `close`. A running plant
- * keeps its logs, which are copied to `logs_folder`. Sets load->problem if it fails. */
+/* Connects to the plant that runs the bench's file, or starts one that lasts until `close`, and another if
+ * that crashes or hangs. A running plant keeps its logs, which are copied to `logs_folder`. Sets
+ * load->problem if it fails. */
 bool bench_executor_open(struct executor *executor);
 
 /* The keys of a run file that describe the bench, not the case. */

@@ -1,6 +1,7 @@
 /* The plant is always another process, reached through its socket: only that one locks its memory, analysis
  * can't disturb its ticks, and `vplant ctl watch` works during a test. */
 #include "analysis/suite/executor.h"
+#include "analysis/suite/plant_process.h"
 #include "analysis/suite/result.h"
 #include "io/control/client.h"
 #include "io/run/change.h"
@@ -8,24 +9,21 @@
 #include "io/text/output.h"
 #include "rt/clock.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/sendfile.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { POLL_MS = 50, START_PATIENCE_S = 20, STOP_PATIENCE_S = 10, COPY_BYTES = 1 << 26 };
+enum { POLL_MS = 50, START_PATIENCE_S = 20, MOST_STARTS = 10, COPY_BYTES = 1 << 26 };
 
 struct bench_executor {
     struct executor executor;
     struct load *load;
     struct run *run;
     const char *socket_path;
-    pid_t plant; /* 0 if it isn't ours */
+    struct plant_process plant;
+    int starts; /* 0 if the plant isn't ours */
 };
 
 static void pause_briefly(void)
@@ -128,34 +126,68 @@ static json_t *play_connected(const struct executor *executor, const struct play
     return summary;
 }
 
+static bool find_plant(struct bench_executor *bench)
+{
+    struct control_client client;
+    if (!control_connect_by_file(bench->load, bench->run->request.path, &client))
+        return false;
+    bench->socket_path = client.path;
+    control_disconnect(&client);
+    return true;
+}
+
+static bool start_plant(struct bench_executor *bench)
+{
+    struct load *load = bench->load;
+    const char *stem =
+        ++bench->starts > 1 ? arena_printf(&load->arena, "bench.start%d", bench->starts) : "bench";
+    const char *log_path =
+        arena_printf(&load->arena, "%s/%s", bench->executor.logs_folder, stamped_name(load, stem));
+    if (!plant_process_start(&bench->plant, bench->run, log_path))
+        return false;
+    const int64_t limit_ns = monotonic_ns() + START_PATIENCE_S * NS_PER_S;
+    for (; !plant_process_has_ended(&bench->plant) && monotonic_ns() < limit_ns; pause_briefly())
+        if (find_plant(bench))
+            return true;
+    return problem_set(&load->problem, "%s: the bench did not start", bench->run->request.path);
+}
+
+/* A plant of ours that has crashed or hangs is replaced. One that somebody has stopped must stay silent. */
+static bool revive_plant(struct bench_executor *bench, struct problem *problem)
+{
+    if (!bench->starts || (bench->plant.pid && find_plant(bench)))
+        return true;
+    plant_process_await_end(&bench->plant);
+    const int fatal_signal = bench->plant.fatal_signal;
+    if (fatal_signal && bench->starts < MOST_STARTS) {
+        fprintf(bench->executor.progress,
+                "the plant has died or hung (%s), so starting it again (start %d of %d)\n",
+                strsignal(fatal_signal), bench->starts + 1, MOST_STARTS);
+        if (start_plant(bench))
+            return true;
+        *problem = bench->load->problem;
+        return false;
+    }
+    bench->executor.retry_may_differ = false;
+    return fatal_signal ? problem_set(problem, "not run: the plant has died or hung %d times", MOST_STARTS)
+                        : problem_set(problem, "not run: the plant was stopped, or could not start again");
+}
+
 /* A connection for each case, so that one lost in a stall doesn't spoil the next. */
 static json_t *play(struct executor *executor, const struct playable *playable, struct load *load)
 {
+    struct bench_executor *bench = (struct bench_executor *)executor;
     struct control_client client;
-    if (!control_connect(load, ((struct bench_executor *)executor)->socket_path, &client))
+    if (!revive_plant(bench, &load->problem) || !control_connect(load, bench->socket_path, &client))
         return nullptr;
     json_t *summary = play_connected(executor, playable, &client);
     control_disconnect(&client);
     return summary;
 }
 
-static bool plant_has_ended(struct bench_executor *bench)
-{
-    if (bench->plant && waitpid(bench->plant, nullptr, WNOHANG) != 0)
-        bench->plant = 0;
-    return !bench->plant;
-}
-
 static void close_bench(struct executor *executor)
 {
-    struct bench_executor *bench = (struct bench_executor *)executor;
-    if (plant_has_ended(bench))
-        return;
-    kill(bench->plant, SIGTERM);
-    const int64_t limit_ns = monotonic_ns() + STOP_PATIENCE_S * NS_PER_S;
-    for (; !plant_has_ended(bench); pause_briefly())
-        if (monotonic_ns() > limit_ns)
-            kill(bench->plant, SIGKILL);
+    plant_process_stop(&((struct bench_executor *)executor)->plant);
 }
 
 struct executor *bench_executor_new(struct load *load, const struct run_request *request)
@@ -168,6 +200,7 @@ struct executor *bench_executor_new(struct load *load, const struct run_request 
         .play = play,
         .close = close_bench,
         .is_bench = true,
+        .retry_may_differ = true,
         .against = arena_printf(&load->arena, "the ECU on the buses of %s, with its car, in real time",
                                 request->path),
     };
@@ -175,16 +208,6 @@ struct executor *bench_executor_new(struct load *load, const struct run_request 
         bench->run && (bench->run->bus_count ||
                        node_fail(load, bench->run->root, "a bench needs a bus to its ECU; add `can`"));
     return has_bus ? &bench->executor : nullptr;
-}
-
-static bool find_plant(struct bench_executor *bench)
-{
-    struct control_client client;
-    if (!control_connect_by_file(bench->load, bench->run->request.path, &client))
-        return false;
-    bench->socket_path = client.path;
-    control_disconnect(&client);
-    return true;
 }
 
 /* A service would wait for a missing interface, and every case would be invalid. */
@@ -198,49 +221,6 @@ static bool links_open(const struct run *run)
         link_close(link);
     }
     return true;
-}
-
-static const char **plant_command(const struct bench_executor *bench)
-{
-    struct load *load = bench->load;
-    const struct log_request log = case_log_request(bench->run);
-    const char **words = nullptr;
-    size_t count = 0;
-    const char *log_path =
-        arena_printf(&load->arena, "%s/%s", bench->executor.logs_folder, stamped_name(load, "bench"));
-    for (const char *const *word =
-             NAMES(load_program_path(load, "vplant"), "run", "--service", "--log", log_path);
-         *word; word++)
-        *ARENA_APPEND(&load->arena, words, count) = *word;
-    if (log.every_s > 0)
-        *ARENA_APPEND(&load->arena, words, count) = arena_printf(&load->arena, "--every=%.12gs", log.every_s);
-    for (const char *const *set = bench->run->request.overrides; *set; set++)
-        *ARENA_APPEND(&load->arena, words, count) = arena_printf(&load->arena, "--set=%s", *set);
-    *ARENA_APPEND(&load->arena, words, count) = bench->run->request.path;
-    *ARENA_APPEND(&load->arena, words, count) = nullptr;
-    return words;
-}
-
-static bool start_plant(struct bench_executor *bench)
-{
-    const char **words = plant_command(bench);
-    const pid_t plant = fork();
-    if (plant == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM); /* a plant must not go on sending after the test was killed */
-        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-        if (nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0)
-            execv(words[0], (char *const *)words);
-        _exit(EXIT_FAILURE);
-    }
-    if (plant < 0)
-        return problem_set(&bench->load->problem, "can't start %s: %s", words[0], strerror(errno));
-    bench->plant = plant;
-    const int64_t limit_ns = monotonic_ns() + START_PATIENCE_S * NS_PER_S;
-    for (; !plant_has_ended(bench) && monotonic_ns() < limit_ns; pause_briefly())
-        if (find_plant(bench))
-            return true;
-    return problem_set(&bench->load->problem, "%s: the bench did not start, so nothing was tested",
-                       bench->run->request.path);
 }
 
 /* Procedures rehearse with the file's car, and the report names it. */
@@ -266,7 +246,8 @@ bool bench_executor_open(struct executor *executor)
     struct bench_executor *bench = (struct bench_executor *)executor;
     const struct run_request *request = &bench->run->request;
     if (!find_plant(bench))
-        return links_open(bench->run) && start_plant(bench);
+        return links_open(bench->run) &&
+               (start_plant(bench) || problem_append(&bench->load->problem, ", so nothing was tested"));
     return !request->overrides[0]
                ? is_as_in_file(bench)
                : problem_set(

@@ -78,6 +78,7 @@ struct executor *offline_executor_new(struct load *load, struct lockstep_program
         .load = load_case,
         .play = play,
         .close = close_nothing,
+        .retry_may_differ = program.command != nullptr, /* all else repeats bit for bit */
         .against = program.command ? arena_printf(&load->arena, "`%s`, offline", program.command)
                                    : "the reference ECU, offline",
     };

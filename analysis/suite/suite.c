@@ -30,8 +30,7 @@ static void add_file(struct suite *suite, const char *path, const char *relative
     *file = (struct test_file){.path = arena_printf(arena, "%s", path),
                                .name = name,
                                .log_stem = file_name_from(arena, name),
-                               .executor = suite->executor,
-                               .progress = suite->progress};
+                               .executor = suite->executor};
     for (int twin = 2; is_taken(suite, file->log_stem); twin++) {
         file->name = arena_printf(arena, "%s (%d)", name, twin);
         file->log_stem = arena_printf(arena, "%s-%d", file_name_from(arena, name), twin);
@@ -96,7 +95,7 @@ bool suite_load(struct suite *suite, const char *const *overrides)
     for (size_t i = 0; i < suite->file_count; i++) {
         struct test_file *file = suite->files[i];
         if (!test_file_load(file, overrides)) {
-            fprintf(suite->progress, "%s\n", file->load.problem.text);
+            fprintf(suite->executor->progress, "%s\n", file->load.problem.text);
             invalid_count++;
         }
         for (size_t j = 0; j < file->load.warning_count; j++)
@@ -114,7 +113,8 @@ static void perform_file(void *context, size_t index)
     const bool skipped = *suite->executor->interrupted;
     test_file_perform(suite->files[index]);
     if (!skipped)
-        report_progress(suite->progress, suite->files[index]->result, ++suite->finished, suite->file_count);
+        report_progress(suite->executor->progress, suite->files[index]->result, ++suite->finished,
+                        suite->file_count);
 }
 
 json_t *suite_perform(struct suite *suite)

@@ -6,7 +6,6 @@
 struct suite {
     struct load *load;
     struct executor *executor;
-    FILE *progress;
     struct test_file **files;
     size_t file_count;
     atomic_size_t finished;
@@ -16,7 +15,7 @@ struct suite {
  * fails. */
 bool suite_add(struct suite *suite, const char *path);
 
-/* Validates every file, and prints each problem to `progress`. */
+/* Validates every file, and prints each problem to the executor's `progress`. */
 bool suite_load(struct suite *suite, const char *const *overrides);
 
 /* Offline on every core, on a bench one by one. The caller releases the report (docs/testing.md). */

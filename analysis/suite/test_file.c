@@ -60,9 +60,9 @@ static json_t *play(struct test_file *file, struct playable playable)
     for (int attempt = 1;; attempt++) {
         result = play_once(file, &playable);
         if (result_verdict(result) != VERDICT_INVALID || attempt == MOST_ATTEMPTS ||
-            *file->executor->interrupted)
+            !file->executor->retry_may_differ || *file->executor->interrupted)
             break;
-        report_retry(file->progress, file->name, file->procedure ? playable.name : nullptr, result,
+        report_retry(file->executor->progress, file->name, file->procedure ? playable.name : nullptr, result,
                      attempt + 1, MOST_ATTEMPTS);
         json_array_append_new(retried, result);
         playable.log_stem = arena_printf(&file->load.arena, "%s.try%d", stem, attempt + 1);
@@ -136,7 +136,7 @@ static json_t *play_generated(struct conduct *conduct, const char *name, const c
                     json_number_value(json_object_get(result, "start_s")), trace))
         result_object(result, VERDICT_INVALID, "%s", scratch->problem.text);
     if (file->executor->is_bench)
-        report_played(file->progress, file->name, name);
+        report_played(file->executor->progress, file->name, name);
     return result_verdict(result) == VERDICT_INVALID ? nullptr : result;
 }
 

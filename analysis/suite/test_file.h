@@ -9,7 +9,6 @@ struct test_file {
     struct load load;
     const char *path, *name, *log_stem;
     struct executor *executor;
-    FILE *progress;
 
     const char *const *overrides;
     struct node *root;

@@ -117,7 +117,8 @@ static enum exit_status test(const struct arguments *arguments, struct load *loa
     if (!executor)
         return STATUS_USAGE;
     executor->interrupted = &interrupted;
-    struct suite suite = {.load = load, .executor = executor, .progress = stderr};
+    executor->progress = stderr;
+    struct suite suite = {.load = load, .executor = executor};
     struct output junit = {}, summary = {};
     const bool has_own_folder = !option_value(arguments, "logs");
     json_t *report = nullptr;
@@ -147,10 +148,10 @@ const struct command test_command = {
     .min_operands = 1,
     .max_operands = OPERANDS_UNLIMITED,
     .summary = "Tests an ECU with scenarios and standard procedures.",
-    .details =
-        "By default offline, against the reference ECU. Every file is validated before any is run.\n"
-        "Each case is judged alone, and an invalid one is retried twice. Ctrl-C still writes the reports.\n"
-        "Exit status: 0 passed, 1 the ECU failed, 2 bad usage or input, 3 the bench was at fault.",
+    .details = "By default offline, against the reference ECU. Every file is validated before any is run.\n"
+               "Each case is judged alone. With --bench or --controller, an invalid one is retried twice.\n"
+               "Ctrl-C still writes the reports.\n"
+               "Exit status: 0 passed, 1 the ECU failed, 2 bad usage or input, 3 the bench was at fault.",
     .options =
         (const struct command_option[]){
             {"bench", "FILE", "run in real time, on this run file's buses and car", 0},

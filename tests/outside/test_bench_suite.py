@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Iterator
+from typing import Any, Iterator
 
 import pytest
 
@@ -37,9 +37,9 @@ def bench(vplant: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]:
             ecu.terminate()
 
 
-def start_test(vplant: Path) -> subprocess.Popen[bytes]:
-    return subprocess.Popen([vplant, "test", "case.yaml", "--bench", "bench.yaml", "--logs", "logs",
-                             "--summary", "report.json"])
+def start_test(vplant: Path, *more_cases: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen([vplant, "test", "case.yaml", *more_cases, "--bench", "bench.yaml",
+                             "--logs", "logs", "--summary", "report.json"])
 
 
 def test_it_starts_a_plant_and_ends_it(vplant: Path, bench: Path) -> None:
@@ -47,6 +47,39 @@ def test_it_starts_a_plant_and_ends_it(vplant: Path, bench: Path) -> None:
     log = json.loads(Path("report.json").read_text())["tests"][0]["runs"][0]["log"]
     subprocess.run([vplant, "replay", log], check=True)
     assert not list(bench.glob("vplant/*.sock"))
+
+
+def signal_plants(test: subprocess.Popen[bytes], number: int, times: int) -> list[dict[str, Any]]:
+    """Signals the test's own plant as each case opens its log, and gives the report's tests."""
+    logs: set[Path] = set()
+    while times and test.poll() is None:
+        if new := set(Path("logs").glob("case*.mf4")) - logs:
+            logs |= new
+            os.kill(int(Path(f"/proc/{test.pid}/task/{test.pid}/children").read_text()), number)
+            times -= 1
+        time.sleep(0.01)
+    test.wait()
+    return list(json.loads(Path("report.json").read_text())["tests"])
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_plant_that_dies_or_hangs_is_started_again(vplant: Path, bench: Path, number: int) -> None:
+    hit, following = signal_plants(start_test(vplant, "case.yaml"), number, 1)
+    assert "the plant has stopped" in hit["runs"][0]["invalid_attempts"][0]["reasons"][0]
+    assert (hit["verdict"], following["verdict"]) == ("pass", "pass")
+    assert len(list(bench.glob("logs/bench*.mf4"))) == 2
+
+
+def test_a_plant_is_started_at_most_ten_times(vplant: Path, bench: Path) -> None:
+    tests = signal_plants(start_test(vplant, *["case.yaml"] * 4), signal.SIGKILL, 100)
+    assert [len(test["runs"][0]["invalid_attempts"]) for test in tests] == [2, 2, 2, 1, 0]
+    assert tests[-1]["reasons"] == ["not run: the plant has died or hung 10 times"]
+
+
+def test_a_plant_that_was_told_to_stop_stays_silent(vplant: Path, bench: Path) -> None:
+    tests = signal_plants(start_test(vplant, "case.yaml"), signal.SIGTERM, 1)
+    assert [test["verdict"] for test in tests] == ["invalid", "invalid"]
+    assert len(list(bench.glob("logs/bench*.mf4"))) == 1
 
 
 def test_a_stalled_service_is_invalid(vplant: Path, bench: Path) -> None:

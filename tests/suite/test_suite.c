@@ -76,9 +76,21 @@ START_TEST(cases_are_judged_alone_and_invalid_outranks_fail)
     assert_contains(all.outcome.out, "a     passed");
     assert_contains(all.outcome.out, "b     ECU failed");
     assert_contains(all.outcome.out, "c     bench fault");
-    assert_contains(all.outcome.err, "c: invalid, so retrying (attempt 3 of 3)");
-    ck_assert_uint_eq(json_array_size(json_at(all.report, "tests.1.runs.0.invalid_attempts")), 0);
-    ck_assert_uint_eq(json_array_size(json_at(all.report, "tests.2.runs.0.invalid_attempts")), 2);
+}
+END_TEST
+
+START_TEST(only_an_invalid_case_that_may_end_otherwise_is_retried)
+{
+    const char *fail = scratch_file("b.yaml", failing), *invalid = scratch_file("c.yaml", untested);
+    ck_assert(!strstr(TESTED(invalid).outcome.err, "retrying"));
+    ck_assert_uint_eq(count_files("logs/c*.mf4"), 1);
+    const struct tested both =
+        TESTED(fail, invalid, "--set", "can.chassis.receive={}", "--controller",
+               "while read -r word rest; do [ $word != time ] || echo wake 1000000000; done");
+    assert_contains(both.outcome.out, "b     ECU failed");
+    assert_contains(both.outcome.err, "c: invalid, so retrying (attempt 3 of 3)");
+    ck_assert_uint_eq(json_array_size(json_at(both.report, "tests.0.runs.0.invalid_attempts")), 0);
+    ck_assert_uint_eq(json_array_size(json_at(both.report, "tests.1.runs.0.invalid_attempts")), 2);
     ck_assert_uint_eq(count_files("logs/c*.mf4"), 3);
 }
 END_TEST
@@ -161,6 +173,7 @@ SUITE(suite)
     tcase_add_test(tests, an_ecu_that_never_falls_back_fails_and_the_bench_is_not_blamed);
     tcase_add_loop_test(tests, each_case_of_a_function_fails_without_it, 0, 3);
     tcase_add_test(tests, cases_are_judged_alone_and_invalid_outranks_fail);
+    tcase_add_test(tests, only_an_invalid_case_that_may_end_otherwise_is_retried);
     tcase_add_loop_test(tests, one_bad_file_keeps_all_from_running, 0, 11);
     tcase_add_test(tests, a_folder_may_hold_cars_and_twins);
     tcase_add_test(tests, a_report_never_replaces_a_test);

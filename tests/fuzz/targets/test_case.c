@@ -41,8 +41,7 @@ FUZZ_TARGET(test_case)
                              .executor =
                                  strstr(bytes, "#bench\n")
                                      ? bench_executor_new(load, &(struct run_request){.path = "bench.yaml"})
-                                     : offline_executor_new(load, (struct lockstep_program){}),
-                             .progress = fuzz_sink()};
+                                     : offline_executor_new(load, (struct lockstep_program){})};
     FUZZ_REQUIRE(file.executor);
     file.executor->interrupted = &interrupted;
     load_borrow_files(&file.load, load);
