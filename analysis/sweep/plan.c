@@ -208,7 +208,8 @@ static bool check_first_keys(struct plan *plan)
 /* Paths are left out, since machines may mount the same files at different places. */
 static const char *find_fingerprint(struct load *load, const char *const *overrides)
 {
-    const char *program = arena_printf(&load->arena, "%s %s", VPLANT_VERSION, log_model_id());
+    const char *program =
+        arena_printf(&load->arena, "%s %s %s", VPLANT_VERSION, log_model_id(), VPLANT_SWEEP_CODE_ID);
     uint64_t hash = hash_bytes(0, program, strlen(program));
     for (size_t i = 0; i < load->source_count; i++)
         hash = hash_bytes(hash, load->sources[i].bytes, load->sources[i].size);

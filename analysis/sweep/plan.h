@@ -17,7 +17,7 @@ struct plan {
         struct shown_unit unit;
     } *measures;
     size_t measure_count;
-    const char *fingerprint; /* of the files' contents, the overrides and the model */
+    const char *fingerprint; /* of the files' contents, the overrides, and the code that gives the results */
 };
 
 /* Loads some of the cases too, so that a wrong key or file stops the sweep before it starts. Overrides that
