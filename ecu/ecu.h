@@ -5,7 +5,7 @@
 #include "ecu/frames.h"
 #include "io/can/network.h"
 
-enum { ECU_TICK_NS = 1000000 };
+constexpr int ECU_TICK_NS = 1000000;
 
 struct ecu;
 

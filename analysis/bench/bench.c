@@ -7,7 +7,9 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 9, CURVE_POINTS = 4096, CURVE_PASSES = 50 };
+constexpr int ROUNDS = 9;
+constexpr int CURVE_POINTS = 4096;
+constexpr int CURVE_PASSES = 50;
 
 #define DECLARE_CASE(name) bool name##_bench(struct bench *bench);
 #define LIST_CASE(name) {#name, name##_bench},

@@ -11,7 +11,8 @@
 constexpr double USUAL_EVERY_S = 0.01;
 constexpr double LONGEST_GAP_S = 1.0; /* unless the signal is always that slow */
 constexpr double ROUNDING_S = 1e-6;
-enum { MOST_SAMPLES = 10000000, GAP_PERIODS = 10 };
+constexpr int MOST_SAMPLES = 10000000;
+constexpr int GAP_PERIODS = 10;
 
 /* A column, or a signal of the DBC. Its value comes first, so that a signal's pointer leads to it. */
 struct recorded {

@@ -5,7 +5,9 @@
 #include <ctype.h>
 #include <math.h>
 
-enum { LINE_BUCKETS = 1000, MOST_TEXT_BYTES = 400, TEXT_LINE_PX = 18 };
+constexpr int LINE_BUCKETS = 1000;
+constexpr int MOST_TEXT_BYTES = 400;
+constexpr int TEXT_LINE_PX = 18;
 
 /* Okabe and Ito's palette, which colour-blind readers can tell apart. */
 static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",

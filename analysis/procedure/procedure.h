@@ -50,7 +50,7 @@ struct direction {
     const char *name;
     double sign;
 };
-enum { DIRECTION_COUNT = 2 };
+constexpr int DIRECTION_COUNT = 2;
 extern const struct direction directions[DIRECTION_COUNT];
 
 /* Gives a run of one direction these figures, and the whole procedure the mean of both directions. */

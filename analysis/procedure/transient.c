@@ -10,7 +10,9 @@ constexpr double dying_away_s = 3;
 constexpr double least_overshoot = 0.005; /* below it, a peak is only a ripple */
 constexpr double sweep_from_hz = 0.1;
 constexpr double scan_step_hz = 0.01;
-enum { MOST_TRIES = 12, SETTLING_CYCLES = 2, MEASURED_CYCLES = 3 };
+constexpr int MOST_TRIES = 12;
+constexpr int SETTLING_CYCLES = 2;
+constexpr int MEASURED_CYCLES = 3;
 
 /* clang-format off */
 #define LEVEL_PARAMS(P, T) \

@@ -6,9 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDTH_PX = 560, HEIGHT_PX = 240, PLANE_HEIGHT_PX = 300 };
+constexpr int WIDTH_PX = 560;
+constexpr int HEIGHT_PX = 240;
+constexpr int PLANE_HEIGHT_PX = 300;
 enum { PIECE_POINTS = 4000 }; /* a plot thins longer series by y alone */
-enum { BINS_PER_DECADE = 6, LEAST_DECADE = -2 };
+constexpr int BINS_PER_DECADE = 6;
+constexpr int LEAST_DECADE = -2;
 
 /* The palette's places for a chart's lines: the fifth, which stands for the whole car, is black. */
 static const size_t line_colours[CHART_LINES_MAX] = {1, 2, 3, 4, 7};

@@ -2,7 +2,9 @@
 
 #include "analysis/fit/least_squares.h"
 
-enum { LEAST_ROWS = 6, MOST_ROWS = 3000, MOST_FREE = 14 };
+constexpr int LEAST_ROWS = 6;
+constexpr int MOST_ROWS = 3000;
+constexpr int MOST_FREE = 14;
 
 /* Some members of a tire, set free to match some rows. */
 struct stage {

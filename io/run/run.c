@@ -11,7 +11,9 @@
 #include <string.h>
 
 constexpr double MOST_SPIN_SHARE = 0.85; /* the kernel throttles a real-time thread at 95 % */
-enum { USUAL_PRIORITY = 80, PLAYED_STATE_BYTES = 16 * 1024, USUAL_LATENESS_STEPS = 10 };
+constexpr int USUAL_PRIORITY = 80;
+constexpr int PLAYED_STATE_BYTES = 16 * 1024;
+constexpr int USUAL_LATENESS_STEPS = 10;
 
 bool describes_vehicle(const struct node *root)
 {

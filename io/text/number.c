@@ -7,7 +7,11 @@
 
 typedef unsigned __int128 uint128;
 
-enum { POWER_MIN = -292, POWER_MAX = 324, LIMBS = 20, DIGITS_MAX = 24, EIGHT_DIGITS = 100000000 };
+constexpr int POWER_MIN = -292;
+constexpr int POWER_MAX = 324;
+constexpr int LIMBS = 20;
+constexpr int DIGITS_MAX = 24;
+constexpr int EIGHT_DIGITS = 100000000;
 
 /* The leading 128 bits of each power of ten, rounded up. */
 static uint128 powers[POWER_MAX - POWER_MIN + 1];

@@ -4,7 +4,7 @@
 #include "plant/base/lanes.h"
 #include "plant/base/problem.h"
 
-enum { DELAY_CAPACITY = 256 };
+constexpr int DELAY_CAPACITY = 256;
 
 struct delay_line {
     lanes past[DELAY_CAPACITY];

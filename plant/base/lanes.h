@@ -7,8 +7,12 @@
 #pragma once
 
 #include <stdint.h>
+#ifdef LANES_AVX2
+#include <immintrin.h>
+#endif
 
-enum wheel { WHEEL_FL, WHEEL_FR, WHEEL_RL, WHEEL_RR, WHEEL_COUNT };
+enum wheel { WHEEL_FL, WHEEL_FR, WHEEL_RL, WHEEL_RR };
+constexpr int WHEEL_COUNT = 4;
 extern const char *const wheel_names[WHEEL_COUNT];
 
 typedef double lanes __attribute__((vector_size(32), aligned(32)));
@@ -80,7 +84,7 @@ union lanes_axles {
 LANES_INLINE lanes lanes_select(lanes_mask mask, lanes if_set, lanes if_clear)
 {
 #ifdef LANES_AVX2
-    return __builtin_ia32_blendvpd256(if_clear, if_set, (lanes)mask);
+    return _mm256_blendv_pd(if_clear, if_set, (lanes)mask);
 #else
     return (lanes)((mask & (lanes_mask)if_set) | (~mask & (lanes_mask)if_clear));
 #endif
@@ -100,7 +104,7 @@ LANES_INLINE lanes lanes_copysign(lanes magnitude, lanes sign)
 LANES_INLINE lanes lanes_min(lanes a, lanes b)
 {
 #ifdef LANES_AVX2
-    return __builtin_ia32_minpd256(a, b);
+    return _mm256_min_pd(a, b);
 #elif defined(__SSE2__)
     return LANES_BY_AXLE(__builtin_ia32_minpd, a, b);
 #else
@@ -111,7 +115,7 @@ LANES_INLINE lanes lanes_min(lanes a, lanes b)
 LANES_INLINE lanes lanes_max(lanes a, lanes b)
 {
 #ifdef LANES_AVX2
-    return __builtin_ia32_maxpd256(a, b);
+    return _mm256_max_pd(a, b);
 #elif defined(__SSE2__)
     return LANES_BY_AXLE(__builtin_ia32_maxpd, a, b);
 #else
@@ -127,7 +131,7 @@ LANES_INLINE lanes lanes_clamp(lanes v, lanes low, lanes high)
 LANES_INLINE lanes lanes_sqrt(lanes v)
 {
 #ifdef LANES_AVX2
-    return __builtin_ia32_sqrtpd256(v);
+    return _mm256_sqrt_pd(v);
 #else
     return (lanes){__builtin_sqrt(v[0]), __builtin_sqrt(v[1]), __builtin_sqrt(v[2]), __builtin_sqrt(v[3])};
 #endif
@@ -136,7 +140,7 @@ LANES_INLINE lanes lanes_sqrt(lanes v)
 LANES_INLINE bool lanes_any(lanes_mask mask)
 {
 #ifdef LANES_AVX2
-    return __builtin_ia32_movmskpd256((lanes)mask) != 0;
+    return _mm256_movemask_pd((lanes)mask) != 0;
 #else
     return ((mask[0] | mask[2]) | (mask[1] | mask[3])) != 0;
 #endif

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { CIRCLE_SEGMENTS = 3600 };
+constexpr int CIRCLE_SEGMENTS = 3600;
 
 static double distance_m(struct path_point a, struct path_point b)
 {

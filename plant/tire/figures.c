@@ -2,7 +2,7 @@
 
 struct tire_figures tire_figures_at(const struct tire_set *alone, struct tire_point at)
 {
-    enum { STEPS = 1000 };
+    constexpr int STEPS = 1000;
     struct tire_point_forces forces[3];
     struct tire_point_slopes slopes;
     at.kappa = at.alpha_rad = 0;

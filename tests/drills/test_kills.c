@@ -7,7 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BENCHES = 4, LONGEST_LIFE_US = 1000000, MOST_LOST_TICKS = 200 };
+constexpr int BENCHES = 4;
+constexpr int LONGEST_LIFE_US = 1000000;
+constexpr int MOST_LOST_TICKS = 200;
 
 /* Each plant of a bench finds the socket that the one before left. */
 static void kill_one(long number)

@@ -70,7 +70,7 @@ END_TEST
 
 START_TEST(samples_follow_their_distributions)
 {
-    enum { COUNT = 1000 };
+    constexpr int COUNT = 1000;
     const char *sweep = sweep_of(
         "samples: 1000\nrandom:\n  " A ": {uniform: [0.7, 1.3]}\n  " B ": {normal: 1, deviation: 0.1}\n"
         "  " C

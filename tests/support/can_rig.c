@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { TICK_NS = 1000000 };
+constexpr int TICK_NS = 1000000;
 
 static struct can_rig rigs[48];
 static size_t rig_count;

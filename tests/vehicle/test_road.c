@@ -36,7 +36,7 @@ static void transform(double complex *out, const double *in, size_t count, size_
 /* Over the octaves from 0.022 to 2.83 cycles/m. The spectrum is taken of the differences, which are white. */
 START_TEST(each_class_has_the_spectrum_of_iso_8608)
 {
-    enum { SAMPLES = 1 << 19 };
+    constexpr int SAMPLES = 1 << 19;
     static double rises_m[SAMPLES];
     static double complex spectrum[SAMPLES];
     const double spacing_m = 0.075, length_m = SAMPLES * spacing_m;

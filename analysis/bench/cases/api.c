@@ -7,7 +7,8 @@
 #include "io/api/vplant.h"
 
 constexpr double MOST_RATIO = 1.2;
-enum { STEPS = 4000, TURNS = 5 };
+constexpr int STEPS = 4000;
+constexpr int TURNS = 5;
 
 struct drive {
     vplant *plant;

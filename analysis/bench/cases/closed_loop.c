@@ -3,7 +3,7 @@
 #include "analysis/bench/bench.h"
 #include "analysis/closed_loop/reference.h"
 
-enum { TICKS = 2000 };
+constexpr int TICKS = 2000;
 
 static void run_ticks(void *context)
 {

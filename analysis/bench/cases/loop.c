@@ -4,7 +4,7 @@
 #include "analysis/bench/bench.h"
 #include "io/run/run.h"
 
-enum { TICKS = 2000 };
+constexpr int TICKS = 2000;
 
 static bool step(void *context, const struct rt_tick *tick)
 {

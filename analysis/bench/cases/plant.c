@@ -22,7 +22,8 @@
 #define DUGOFF "{model: dugoff, slip_stiffness: 90 kN, cornering_stiffness: 60 kN/rad, friction: 1}"
 #define MOVING "start: {speed: 100 km/h}\n"
 
-enum { STEPS = 4000, COMMAND_STEPS = 10 };
+constexpr int STEPS = 4000;
+constexpr int COMMAND_STEPS = 10;
 
 struct drive {
     struct plant_model model;

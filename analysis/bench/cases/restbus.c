@@ -5,14 +5,12 @@
 
 #include <string.h>
 
-enum {
-    BUS_COUNT = 2,
-    MESSAGES_PER_BUS = 100,
-    SIGNALS_PER_MESSAGE = 8,
-    TICK_NS = 1000000,
-    TICKS_PER_CALL = 100,
-    TARGET_Y = 30
-};
+constexpr int BUS_COUNT = 2;
+constexpr int MESSAGES_PER_BUS = 100;
+constexpr int SIGNALS_PER_MESSAGE = 8;
+constexpr int TICK_NS = 1000000;
+constexpr int TICKS_PER_CALL = 100;
+constexpr int TARGET_Y = 30;
 
 struct restbus {
     struct network *network;

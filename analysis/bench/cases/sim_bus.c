@@ -4,7 +4,8 @@
 #include "analysis/bench/bench.h"
 #include "rt/clock.h"
 
-enum { TICKS = 1000, FRAMES_PER_TICK = 3 };
+constexpr int TICKS = 1000;
+constexpr int FRAMES_PER_TICK = 3;
 
 struct wire {
     struct link *plant, *ecu;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { EVALUATIONS = 2000 };
+constexpr int EVALUATIONS = 2000;
 
 static void evaluate_chain(void *set)
 {

@@ -7,12 +7,10 @@
 #include "plant/tire/evaluate.h"
 
 /* Beside the signal flags. */
-enum variable_flag {
-    VARIABLE_TIME = 1 << 16,
-    VARIABLE_PARAMETER = 1 << 17,
-    VARIABLE_FIXED = 1 << 18, /* a parameter that acts only at the start */
-    NOT_AN_OUTPUT = SIGNAL_INPUT | VARIABLE_TIME | VARIABLE_PARAMETER,
-};
+constexpr unsigned VARIABLE_TIME = 1 << 16;
+constexpr unsigned VARIABLE_PARAMETER = 1 << 17;
+constexpr unsigned VARIABLE_FIXED = 1 << 18; /* a parameter that acts only at the start */
+constexpr unsigned NOT_AN_OUTPUT = SIGNAL_INPUT | VARIABLE_TIME | VARIABLE_PARAMETER;
 
 /* What an instance is made from. */
 struct subject {

@@ -10,7 +10,10 @@
 
 /* The thread polls, since waking it would cost the tick a system call. A crash loses about one pause. */
 enum { PAUSE_NS = 20000000, RECORDS_PER_ROUND = 4096 };
-enum { STALL_S = 2, FRAMES_PER_BUS_S = 5000, RING_BYTES_MIN = 4 << 20, RING_BYTES_MAX = 1 << 30 };
+constexpr int STALL_S = 2;
+constexpr int FRAMES_PER_BUS_S = 5000;
+constexpr int RING_BYTES_MIN = 4 << 20;
+constexpr int RING_BYTES_MAX = 1 << 30;
 
 struct parcel {
     enum { PARCEL_RECORD, PARCEL_START, PARCEL_CASE_END, PARCEL_GAP } kind;

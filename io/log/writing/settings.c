@@ -3,7 +3,7 @@
 #include <math.h>
 
 constexpr double SMALLEST_FILE_BYTES = 1e6;
-enum { SEGMENTS_PER_BUDGET = 4 };
+constexpr int SEGMENTS_PER_BUDGET = 4;
 
 static bool read_bytes(struct load *load, const struct node *node, double min_bytes, double *bytes)
 {
