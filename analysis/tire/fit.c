@@ -168,7 +168,7 @@ static bool check_sweep(struct load *load, const struct tire_data *data, enum ti
         return problem_set(&load->problem,
                            "a positive %s must give a %s %s (ISO 8855), and here it does not; say which "
                            "column has the opposite sign, with --negate %s or --negate %s",
-                           slips[channel], signs[channel], name, tire_column_names[TIRE_FX + channel],
+                           slips[channel], signs[channel], name, tire_column_names[TIRE_FX + (int)channel],
                            slips[channel]);
     return channel == CHANNEL_MZ || (outline->peak > 0.02 && outline->peak < 4) ||
            problem_set(&load->problem,
