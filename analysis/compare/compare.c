@@ -68,7 +68,7 @@ static bool measure(struct job *job, const struct series *a, const struct series
                job->a.path, job->b.path);
 }
 
-static bool compare_signal(struct job *job, const char *name_in_a, const char *name_in_b)
+static bool compare_signal(struct job *job, const char *name_in_a, const char *name_in_b, bool is_pair)
 {
     struct comparison *comparison = job->comparison;
     size_t in_a;
@@ -77,7 +77,11 @@ static bool compare_signal(struct job *job, const char *name_in_a, const char *n
         return false;
     for (size_t i = 0; i < comparison->signal_count; i++)
         if (comparison->signals[i].name == job->a.channels[in_a].name)
-            return true;
+            return !is_pair || comparison->signals[i].name_in_b == job->b.channels[in_b].name ||
+                   problem_set(&job->load->problem,
+                               "--pair: \"%s\" is paired twice, and its figures could be either's; compare "
+                               "one pair at a time",
+                               name_in_a);
     struct compared_signal *signal =
         ARENA_APPEND(&job->load->arena, comparison->signals, comparison->signal_count);
     signal->name = job->a.channels[in_a].name;
@@ -98,7 +102,7 @@ static bool compare_pairs(struct job *job)
                                "--pair %s: expected NAME_IN_A=NAME_IN_B, such as body.yaw_rate=yaw_rate_dps",
                                *pair);
         if (!compare_signal(job, arena_strndup(&job->load->arena, *pair, (size_t)(equals - *pair)),
-                            equals + 1))
+                            equals + 1, true))
             return false;
     }
     return true;
@@ -117,7 +121,7 @@ static bool compare_namesakes(struct job *job)
         return false;
     for (size_t i = 0; i < selection.header.channel_count; i++) {
         const char *name = selection.header.channels[i].name;
-        if (*name && (patterns || side_find(&job->b, name) >= 0) && !compare_signal(job, name, name))
+        if (*name && (patterns || side_find(&job->b, name) >= 0) && !compare_signal(job, name, name, false))
             return false;
     }
     return job->comparison->signal_count || problem_set(&job->load->problem,
@@ -154,14 +158,11 @@ static bool judge_limits(struct job *job)
         struct expr limit;
         if (!expr_compile(*text, &figures, nullptr, nullptr, &load->arena, &limit, &load->problem))
             return problem_prefix(&load->problem, "--limit '%s': ", *text);
-        if (!limit.is_condition)
+        if (!limit.is_condition || limit.is_constant)
             return problem_set(&load->problem,
                                "--limit '%s': expected a condition, such as 'body.vx.rms < 0.1 m/s'", *text);
-        bool kept = expr_value(&limit) == 1;
-        for (size_t i = 0; i < limit.reads.count; i++)
-            kept &= !isnan(*limit.reads.items[i]->value);
         *ARENA_APPEND(&load->arena, comparison->limits, comparison->limit_count) =
-            (struct compared_limit){*text, kept};
+            (struct compared_limit){*text, expr_limit_is_kept(&limit)};
     }
     return true;
 }

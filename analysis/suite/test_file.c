@@ -305,7 +305,7 @@ static void judge_limits(struct test_file *file)
     const struct node *list = node_get(file->root, "limits");
     for (size_t i = 0; i < node_count_of_one_or_list(list); i++) {
         const struct expr *limit = &file->limits[i];
-        if (expr_value(limit) != 0)
+        if (expr_limit_is_kept(limit))
             continue;
         struct problem reason;
         problem_set(&reason, "failed %s", node_one_or_list(list, i)->text);

@@ -122,8 +122,14 @@ const char *check_missing_trigger(const struct checks *checks, const struct chec
         const bool may_wait = strncmp(signal->name, "measure.", strlen("measure.")) == 0 && isnan(*value);
         for (size_t k = 0; may_wait && k < checks->measure_count; k++) {
             const struct measure *measure = &checks->measures[k];
-            if (value == &measure->state->value && measure->state->phase == WINDOW_WAITING)
+            if (value != &measure->state->value)
+                continue;
+            if (measure->state->phase == WINDOW_WAITING)
                 return measure->window.from.text;
+            /* `never: measure.stop > 50 m` must not pass because the car never stopped. */
+            if (measure->kind == MEASURE_CHANGE_TO && measure->state->phase == WINDOW_OPEN &&
+                !check->state->failed)
+                return measure->window.until.text;
         }
     }
     return nullptr;

@@ -24,6 +24,9 @@ bool expr_compile(const char *text, const struct signal_table *signals,
 
 void expr_run(const struct expr *expr);
 
+/* For a limit on figures: it holds, and no figure that it reads lacks a value. */
+bool expr_limit_is_kept(const struct expr *limit);
+
 /* One thread at a time. Never allocates; about a nanosecond for each operator. May give NaN or infinity. */
 static inline double expr_value(const struct expr *expr)
 {

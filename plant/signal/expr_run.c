@@ -66,3 +66,11 @@ void expr_run(const struct expr *expr)
     for (const struct expr_op *op = expr->ops, *end = op + expr->op_count; op < end; op++)
         *op->result = apply(op);
 }
+
+bool expr_limit_is_kept(const struct expr *limit)
+{
+    for (size_t i = 0; i < limit->reads.count; i++)
+        if (isnan(*limit->reads.items[i]->value))
+            return false;
+    return expr_value(limit) != 0;
+}

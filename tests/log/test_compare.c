@@ -70,6 +70,7 @@ START_TEST(limits_set_the_exit_status_and_need_units)
         0);
     assert_status(VPLANT("compare", a, b, "--limit", "speed.rms < 1.7 km/h"), 1);
     assert_status(VPLANT("compare", a, b, "--limit", "speed.rms < 1"), 2);
+    assert_status(VPLANT("compare", a, b, "--limit", "1 < 2"), 2);
     assert_status(VPLANT("compare", a, b, "--shift", "-30ms", "--limit", "abs(speed.delay + 30 ms) < 0.1 ms"),
                   0);
     assert_contains(VPLANT("compare", a, b, "--from", "30s").err, "no time in common");
@@ -90,6 +91,8 @@ START_TEST(a_log_equals_its_own_csv)
         VPLANT("compare", log, csv, "--limit", "body.yaw_rate.peak == 0", "--limit", "tire.rr.fz.peak == 0");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "at 301 times");
+    assert_contains(VPLANT("compare", log, csv, "--pair", "body.vx=body.vx", "--pair", "body.vx=body.vy").err,
+                    "\"body.vx\" is paired twice");
     assert_contains(VPLANT("compare", csv, log, "--summary", log).err, "is an input");
 }
 END_TEST

@@ -24,6 +24,7 @@ static const struct {
     {"always: body.x > 0, from: body.y > 1 m", 3, "never came"},
     {"finally: measure.unopened < 1 m", 3, "never came"},
     {"finally: measure.unreached < 1 s", 1, "has no value"},
+    {"never: measure.unreached > 1 s", 3, "\"body.x > 99 m\" never came"},
 };
 
 START_TEST(gives_the_verdict)

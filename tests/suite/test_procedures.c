@@ -223,6 +223,10 @@ START_TEST(limits_hold_figures_with_their_units)
     assert_contains(perform("sine_steer\nlimits: [yaw_phase < 3]").outcome.err,
                     "procedure.yaml:4:10: limits: ");
     assert_status(perform("sine_steer\nlimits: [yaw_phase]").outcome, 2);
+    const struct tested planar =
+        perform("steady_circle\nup_to: 2 m/s^2\nlimits: [not roll_gradient > 1 deg/g]");
+    assert_status(planar.outcome, 1);
+    assert_contains(planar.outcome.out, "roll_gradient = none");
 }
 END_TEST
 
