@@ -164,9 +164,9 @@ static bool read_recording(struct job *job, const struct plant_model *model)
     if (!match->count)
         return node_fail(load, match,
                          "name a signal and its measurement, like `sensor.yaw_rate: yaw_rate_dps`");
-    const struct rig *rig = rig_for(model, &load->arena);
+    const struct signal_table *signals = rig_signals(model, &load->arena);
     for (size_t i = 0; i < match->count; i++)
-        if (!read_response(job, match->items[i], &rig->signals))
+        if (!read_response(job, match->items[i], signals))
             return false;
     struct measured_channel **channels = ARENA_NEW(&load->arena, struct measured_channel *, match->count + 2);
     channels[0] = &job->steering;

@@ -12,6 +12,12 @@ constexpr double RESISTANCE_LAG_S = 0.1; /* of the estimate of drag and slope */
 constexpr double HALF_TORQUE_SLIP = 0.2; /* a driver lifts before a wheel locks or spins */
 constexpr double FASTEST_MPS = 250.0;
 
+struct rig {
+    struct plant_inputs inputs;
+    struct plant_state state;
+    struct signal_table signals;
+};
+
 struct dynamometer {
     const struct plant_model *model;
     struct rig *rig;
@@ -23,10 +29,12 @@ struct command {
     double steering_rad, speed_mps, acceleration_mps2;
 };
 
-struct rig *rig_for(const struct plant_model *model, struct arena *arena)
+static struct rig *rig_for(const struct plant_model *model, struct arena *arena)
 {
     struct rig *rig = ARENA_NEW(arena, struct rig, 1);
-    rig->signals.arena = arena;
+    rig->signals = (struct signal_table){
+        .arena = arena,
+        .hint = "`vplant signals FILE` lists the car's, but here its sensors count no pulses"};
     plant_signals_bind(model, &rig->inputs, &rig->state, &rig->signals);
     return rig;
 }
@@ -55,6 +63,14 @@ static bool remove_roughness(void *, const char *, const struct param *row, void
         strcmp(row->key, "teeth") == 0)
         *(double *)member = 0;
     return true;
+}
+
+const struct signal_table *rig_signals(const struct plant_model *model, struct arena *arena)
+{
+    struct plant_model *smooth = ARENA_NEW(arena, struct plant_model, 1);
+    *smooth = *model;
+    params_visit(&sensors_params_table, &smooth->params.vehicle.sensors, remove_roughness, nullptr);
+    return &rig_for(smooth, arena)->signals;
 }
 
 static struct dynamometer dynamometer_for(const struct plant_model *model, struct rig *rig)
@@ -121,8 +137,12 @@ static bool follow(const struct job *job, const struct plant_model *model, size_
 {
     struct rig *rig = rig_for(model, arena);
     const double **sources = ARENA_NEW(arena, const double *, job->response_count);
-    for (size_t j = 0; j < job->response_count; j++)
-        sources[j] = signal_find(&rig->signals, job->responses[j].signal)->value;
+    for (size_t j = 0; j < job->response_count; j++) {
+        const struct signal *signal = signal_find(&rig->signals, job->responses[j].signal);
+        if (!signal) /* a value of 0 can take a part away */
+            return problem_set(problem, "the car has no %s", job->responses[j].signal);
+        sources[j] = signal->value;
+    }
     plant_start(model, &rig->inputs, &rig->state);
     rig->inputs.gear = 0;
 

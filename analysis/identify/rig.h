@@ -3,13 +3,8 @@
 
 #include "analysis/identify/job.h"
 
-struct rig {
-    struct plant_inputs inputs;
-    struct plant_state state;
-    struct signal_table signals;
-};
-
-struct rig *rig_for(const struct plant_model *model, struct arena *arena);
+/* Those that the car has while it is driven here. */
+const struct signal_table *rig_signals(const struct plant_model *model, struct arena *arena);
 
 /* Whether the job's car and step can follow its recording. */
 bool rig_suits(const struct job *job, struct problem *problem);

@@ -66,13 +66,26 @@ bool vehicle_file_make(const struct job *job, const struct estimate *estimate, s
     return vehicle_read(load, job->vehicle, &params->vehicle);
 }
 
+/* Of what YAML would refuse, or take for the end of a line; 0 for an ordinary letter. */
+static size_t control_length(const char *text)
+{
+    const unsigned char first = (unsigned char)text[0], second = (unsigned char)text[1];
+    for (const char *const *odd = NAMES("\u2028", "\u2029", "\xEF\xBF\xBE", "\xEF\xBF\xBF"); *odd; odd++)
+        if (strncmp(text, *odd, strlen(*odd)) == 0)
+            return strlen(*odd);
+    return first == 0xC2 && second < 0xA0 ? 2 : (first < ' ' && first != '\t') || first == 0x7F;
+}
+
 static void write_comment(const char *text, FILE *to)
 {
     json_t *valid_utf8 = json_text(text);
     for (text = json_string_value(valid_utf8); *text;) {
-        const size_t length = strcspn(text, "\r\n");
-        fprintf(to, "# %.*s\n", (int)length, text);
-        text += length + (text[length] != '\0');
+        int length = 0;
+        while (text[length] && !control_length(text + length))
+            length++;
+        fprintf(to, "# %.*s\n", length, text);
+        text += length;
+        text += *text ? control_length(text) : 0;
     }
     json_decref(valid_utf8);
 }

@@ -220,6 +220,29 @@ START_TEST(refuses_bad_jobs)
 }
 END_TEST
 
+START_TEST(a_pulse_count_is_refused_since_the_sensors_have_no_teeth_here)
+{
+    record_drive("", "drive.csv");
+    const struct outcome outcome = VPLANT("identify", job_of(true_car, csv_mapping, stiffness_alone), "--set",
+                                          "vehicle.sensors.wheel_speed.teeth=48", "--set",
+                                          "match={sensor.fl.wheel_pulses: body.vx / 1 m/s}");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "unknown signal \"sensor.fl.wheel_pulses\"");
+}
+END_TEST
+
+START_TEST(any_note_stays_a_comment)
+{
+    record_drive("", "drive.csv");
+    const char *car = scratch_path("car.yaml");
+    assert_status(VPLANT("identify", job_of(true_car, csv_mapping, stiffness_alone), "--set",
+                         "note=\"a\\Lmass: 1\\Nb\\x01c\\nd\"", "-o", car),
+                  0);
+    assert_contains(read_file(car), "# a\n# mass: 1\n# b\n# c\n# d\n");
+    assert_status(VPLANT("check", car), 0);
+}
+END_TEST
+
 START_TEST(refuses_to_bridge_a_gap)
 {
     const char *rows = "time,Steer [deg],Speed [km/h],Yaw [deg/s]\n";
@@ -258,5 +281,7 @@ SUITE(identify)
     tcase_add_test(tests, reads_a_can_log);
     tcase_add_test(tests, the_written_car_stands_alone);
     tcase_add_test(tests, refuses_bad_jobs);
+    tcase_add_test(tests, a_pulse_count_is_refused_since_the_sensors_have_no_teeth_here);
+    tcase_add_test(tests, any_note_stays_a_comment);
     tcase_add_test(tests, refuses_to_bridge_a_gap);
 }
