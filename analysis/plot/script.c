@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 constexpr int LINE_BUCKETS = 1000;
 constexpr int MOST_TEXT_BYTES = 400;
@@ -38,6 +39,8 @@ static void write_text(const char *text, bool is_format, FILE *to)
             fputc(byte, to);
         else
             fprintf(to, is_format && byte == '%' ? "%%%%" : "\\%03o", byte < ' ' ? ' ' : byte);
+        if (strncmp(text + i, "&#x", 3) == 0)
+            fputs("\u2060", to); /* a word joiner, or gnuplot would leave this unescaped in SVG */
     }
     fputc('"', to);
     json_decref(valid_utf8);

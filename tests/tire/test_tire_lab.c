@@ -202,7 +202,7 @@ START_TEST(plotted_text_stays_text)
 {
     struct load load = {};
     const char *trace = scratch_path("trace"),
-               *text = formatted("`touch %s` <b>&'\"@x_1^2.45 100%%s\n!ls", trace);
+               *text = formatted("`touch %s` <b>&'\"@x_1^2.45 100%%s\n!ls &#x", trace);
     const struct plot_series series[] = {{PLOT_BARS, text, nullptr, (double[]){3, NAN}, 2, 0, 0},
                                          {.count = 0}};
     const struct plot_panel panels[] = {{text, text, text, series, 2, &(struct plot_span){0, 1}, 1,
@@ -214,7 +214,7 @@ START_TEST(plotted_text_stays_text)
     for (const char *at = svg; (at = strstr(at, "` &lt;b>&amp;'\"@x_1^2.45 100%s !ls")); at++)
         count++;
     ck_assert_int_eq(count, 7);
-    ck_assert(access(trace, F_OK) != 0 && !strstr(svg, "<b>"));
+    ck_assert(access(trace, F_OK) != 0 && !strstr(svg, "<b>") && !strstr(svg, "ls &#x"));
     load_free(&load);
 }
 END_TEST
