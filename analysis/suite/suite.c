@@ -7,15 +7,33 @@
 #include "io/text/json.h"
 #include "rt/clock.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
 #include <unistd.h>
 
+/* Runs and retries add `.WORD` to a stem, so `stop.left` could take a log of `stop`. */
+static bool could_extend(const char *stem, const char *longer)
+{
+    const size_t length = strlen(stem);
+    return strncasecmp(stem, longer, length) == 0 &&
+           (!longer[length] || (longer[length] == '.' && isalpha((unsigned char)longer[length + 1])));
+}
+
 static bool is_taken(const struct suite *suite, const char *log_stem)
 {
     for (size_t i = 0; i < suite->file_count; i++)
-        if (strcasecmp(suite->files[i]->log_stem, log_stem) == 0)
+        if (could_extend(suite->files[i]->log_stem, log_stem) ||
+            could_extend(log_stem, suite->files[i]->log_stem))
+            return true;
+    return false;
+}
+
+static bool has_name(const struct suite *suite, const char *name)
+{
+    for (size_t i = 0; i < suite->file_count; i++)
+        if (strcmp(suite->files[i]->name, name) == 0)
             return true;
     return false;
 }
@@ -31,10 +49,12 @@ static void add_file(struct suite *suite, const char *path, const char *relative
                                .name = name,
                                .log_stem = file_name_from(arena, name),
                                .executor = suite->executor};
-    for (int twin = 2; is_taken(suite, file->log_stem); twin++) {
+    for (int twin = 2; has_name(suite, file->name); twin++)
         file->name = arena_printf(arena, "%s (%d)", name, twin);
-        file->log_stem = arena_printf(arena, "%s-%d", file_name_from(arena, name), twin);
-    }
+    const char *stem = file->log_stem;
+    const int first_word = (int)strcspn(stem, ".");
+    for (int twin = 2; is_taken(suite, file->log_stem); twin++)
+        file->log_stem = arena_printf(arena, "%.*s-%d%s", first_word, stem, twin, stem + first_word);
     *ARENA_APPEND(arena, suite->files, suite->file_count) = file;
 }
 

@@ -137,6 +137,14 @@ START_TEST(a_folder_may_hold_cars_and_twins)
 }
 END_TEST
 
+START_TEST(a_test_never_shares_a_log_with_a_run_of_another)
+{
+    const char *stop = scratch_file("ice.yaml", "procedure: adhesion_utilisation");
+    assert_status(TESTED(stop, scratch_file("ice.stop.yaml", passing)).outcome, 0);
+    ck_assert_uint_eq(count_files("logs/*.mf4"), 2);
+}
+END_TEST
+
 START_TEST(a_report_never_replaces_a_test)
 {
     const char *path = scratch_file("a.yaml", passing);
@@ -176,6 +184,7 @@ SUITE(suite)
     tcase_add_test(tests, only_an_invalid_case_that_may_end_otherwise_is_retried);
     tcase_add_loop_test(tests, one_bad_file_keeps_all_from_running, 0, 11);
     tcase_add_test(tests, a_folder_may_hold_cars_and_twins);
+    tcase_add_test(tests, a_test_never_shares_a_log_with_a_run_of_another);
     tcase_add_test(tests, a_report_never_replaces_a_test);
     tcase_add_test(tests, by_default_only_the_logs_of_failures_stay);
     tcase_add_test(tests, check_takes_procedures_and_sim_refers_them_to_test);
