@@ -16,7 +16,7 @@ front:
   wheel_radius: 0.3 m
   wheel_inertia: 1 kg*m^2
   brake_gain: 22 N*m/bar
-  tire: ../tires/exponential.yaml
+  tire: vplant:tires/exponential.yaml
   suspension:
     unsprung_mass: 12 kg
     spring_rate: 22 kN/m
@@ -32,7 +32,7 @@ rear:
   wheel_radius: 0.3 m
   wheel_inertia: 1 kg*m^2
   brake_gain: 9 N*m/bar
-  tire: ../tires/exponential.yaml
+  tire: vplant:tires/exponential.yaml
   suspension:
     unsprung_mass: 15 kg
     spring_rate: 19.5 kN/m

@@ -25,7 +25,7 @@ front:
   wheel_radius: 0.35 m
   wheel_inertia: 1.9 kg*m^2
   # The synthetic tire. LKY gives the axles opendbc's estimates of 121.6 and 151.0 kN/rad at static load.
-  tire: {file: ../tires/passenger.tir, LKY: 0.821}
+  tire: {file: vplant:tires/passenger.tir, LKY: 0.821}
   brake_gain: 31 N*m/bar
   suspension:
     unsprung_mass: 46 kg
@@ -42,7 +42,7 @@ rear:
   track: 1.56 m               # review
   wheel_radius: 0.35 m
   wheel_inertia: 1.7 kg*m^2
-  tire: {file: ../tires/passenger.tir, LKY: 1.128}
+  tire: {file: vplant:tires/passenger.tir, LKY: 1.128}
   brake_gain: 10 N*m/bar
   suspension:
     unsprung_mass: 42 kg

@@ -18,7 +18,7 @@ front:
   distance: 1.22 m
   track: 1.58 m
   wheel_inertia: 1.4 kg*m^2
-  tire: {file: ../tires/passenger.tir, LMUY: 1.06}
+  tire: {file: vplant:tires/passenger.tir, LMUY: 1.06}
   brake_gain: 24 N*m/bar
   camber: -1 deg
   compliance_steer: 0.14 deg/kN
@@ -37,7 +37,7 @@ rear:
   distance: 1.56 m
   track: 1.57 m
   wheel_inertia: 1.2 kg*m^2
-  tire: {file: ../tires/passenger.tir, LMUY: 1.1, LKY: 1.05}   # a little wider than in front
+  tire: {file: vplant:tires/passenger.tir, LMUY: 1.1, LKY: 1.05}   # a little wider than in front
   brake_gain: 8 N*m/bar
   camber: -1.6 deg
   compliance_steer: 0.01 deg/kN

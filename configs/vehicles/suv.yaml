@@ -18,7 +18,7 @@ front:
   distance: 1.38 m
   track: 1.60 m
   wheel_inertia: 1.8 kg*m^2
-  tire: ../tires/passenger.tir
+  tire: vplant:tires/passenger.tir
   brake_gain: 28 N*m/bar
   camber: -0.5 deg
   compliance_steer: 0.12 deg/kN
@@ -37,7 +37,7 @@ rear:
   distance: 1.42 m
   track: 1.60 m
   wheel_inertia: 1.7 kg*m^2
-  tire: ../tires/passenger.tir
+  tire: vplant:tires/passenger.tir
   brake_gain: 11.5 N*m/bar
   camber: -1.2 deg
   compliance_steer: 0.02 deg/kN

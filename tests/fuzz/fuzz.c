@@ -37,7 +37,6 @@ static const struct load *known_files(void)
     for (size_t i = 0; i < COUNT_OF(shipped); i++)
         read_as(&files, arena_printf(&files.arena, "configs/%s", shipped[i]),
                 arena_printf(&files.arena, SHIPPED_PREFIX "%s", shipped[i]));
-    read_as(&files, "./configs/tires/passenger.tir", SHIPPED_PREFIX "vehicles/../tires/passenger.tir");
     read_as(&files, "./configs/bus/default.dbc", SHIPPED_PREFIX "ecu/../bus/default.dbc");
     return &files;
 }
