@@ -1,7 +1,7 @@
 # The Debian package: it installs, its demo closes the loop, and removing it stops the bench and keeps the log.
 # tests/ports/clean-debian tries upgrading and purging, which are slow here.
 units=(vplant@demo vplant-ecu@demo)
-trap 'journalctl --no-pager -n 25 -o cat "${units[@]/#/-u}"; systemctl stop "${units[@]}" || true' EXIT
+trap 'journalctl --no-pager -n 25 -o cat "${units[@]/#/-u}"; systemctl stop "${units[@]}" "systemd-udevd*" || true' EXIT
 export PATH=/usr/sbin:/usr/bin
 as_user() { setpriv --reuid nobody --regid nogroup --groups vplant "$@"; }
 ecu_is_normal() { [[ $(vplant ctl get can.chassis.Status.Mode) == *"= 1" ]]; }
@@ -13,12 +13,15 @@ cp /var/lib/dpkg/status database/
 package() { dpkg --admindir="$PWD/database" --no-triggers --force-unsafe-io "$@" 2>&1 | grep -v 'files list file'; }
 rm -f /usr/sbin/policy-rc.d # a container's, which forbids stopping a service
 
+systemctl start systemd-udevd
 package --install "$BUILD"/deb/vplant_*.deb
 [[ -z $(find /etc/systemd/system /run/vplant -name 'vplant*' 2>/dev/null) ]] || fail "installing enabled or started a unit"
 
 echo 'realtime: {max_lateness: 5 s}' >>/etc/vplant/demo.yaml # the emulated CPU is often late
 systemctl start "${units[@]}"
 wait_for 30 ecu_is_normal
+ls -l "/proc/$(pgrep -x vplant)/fd" >descriptors
+contains descriptors /dev/cpu_dma_latency # by the udev rule, without a reboot
 as_user vplant ctl set road.friction=0.3 input.throttle=0 input.brake_pedal=1
 wait_for 60 is_slowing
 systemctl stop vplant-ecu@demo
