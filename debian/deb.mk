@@ -1,6 +1,6 @@
 # `make deb` packages this build's programs into $(BUILD)/deb. debhelper works in a folder without a Makefile.
 DEB_WORK := $(BUILD)/deb/work
-DEB_INPUTS = $(shell find debian docs configs systemd cli/manual -type f -not -path '*/__pycache__/*')
+DEB_INPUTS = $(shell find README.md debian docs configs systemd cli/manual -type f -not -path '*/__pycache__/*')
 
 .PHONY: deb lint-deb
 deb: $(BUILD)/deb/.built

@@ -18,6 +18,7 @@ install: programs
 	@$(call install_into,share/vplant,755,configs,$(filter %.sh,$(SHARED_FILES)))
 	@$(call install_into,share/vplant/network,644,systemd/network,$(NETWORK_FILES))
 	@$(call install_into,share/doc/vplant,644,docs,$(DOC_FILES))
+	@sed 's|](docs/|](|g' README.md | install -m 644 /dev/stdin "$(ROOT)/share/doc/vplant/README.md"
 	@$(call install_into,lib/udev/rules.d,644,systemd,60-vplant.rules)
 	@install -D -m 644 systemd/vplant.sysusers "$(ROOT)/lib/sysusers.d/vplant.conf"
 	@for unit in $(UNITS); do \
@@ -30,6 +31,6 @@ install: programs
 uninstall:
 	@$(call remove_from,bin,$(notdir $(PROGRAMS)))
 	@$(call remove_from,share/vplant,$(SHARED_FILES) $(addprefix network/,$(NETWORK_FILES)))
-	@$(call remove_from,share/doc/vplant,$(DOC_FILES))
+	@$(call remove_from,share/doc/vplant,README.md $(DOC_FILES))
 	@$(call remove_from,lib,udev/rules.d/60-vplant.rules sysusers.d/vplant.conf $(addprefix systemd/system/,$(UNITS)))
 	@find "$(ROOT)/share/vplant" "$(ROOT)/share/doc/vplant" -type d -empty -delete 2>/dev/null || true
