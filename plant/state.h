@@ -36,9 +36,9 @@ struct tire_state {
 
 struct steering_state {
     double angle_rad, column_rad, column_rate_radps, torque_nm, rack_force_n;
-    double front_rad,
-        tread_twist_rad; /* the front wheels' mean angle, and how far their treads lag behind it */
-    double kingpin_nm;   /* of both front tires about their steering axes */
+    double front_rad;       /* the front wheels' mean angle */
+    double tread_twist_rad; /* how far their treads lag behind it */
+    double kingpin_nm;      /* of both front tires about their steering axes */
 };
 
 struct brake_state {
@@ -53,8 +53,8 @@ struct engine_state {
 
 struct road_state {
     lanes friction, height_m;
-    lanes cell, walk,
-        next_rise; /* roughness: the cell that a wheel is in, and the height at its start and over it */
+    /* Roughness: the cell that a wheel is in, and the height at its start and over it. */
+    lanes cell, walk, next_rise;
     lanes profile_index;
     lanes seam_m; /* what a change of road left between the old and the new heights */
     double heights_id;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 constexpr double DELAY_MAX_S = 1.0;
-constexpr double PEAKS_ALIKE =
-    1e-3; /* of correlation: of such peaks, as a periodic signal has, the nearest counts */
+/* of correlation: of such peaks, as a periodic signal has, the nearest counts */
+constexpr double PEAKS_ALIKE = 1e-3;
 enum { COARSE_LAGS = 50, DELAY_SAMPLES_MAX = 20011 };
 
 double series_at(const struct series *series, size_t *cursor, double time_s)

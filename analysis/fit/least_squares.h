@@ -18,8 +18,8 @@ struct least_squares {
     size_t residual_count;
     struct fit_variable *variables;
     size_t variable_count;
-    double
-        noise; /* the residuals' relative rounding error, which sets the difference step; 0 for a double's */
+    /* The residuals' relative rounding error, which sets the difference step; 0 for a double's. */
+    double noise;
     double tolerance;       /* relative, of the sum of squares; 0 for 1e-8 */
     size_t most_iterations; /* 0 for 100 */
     size_t thread_count;    /* above 1, `residuals` is called on that many threads at once; the result is the

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define XML_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-#define USUAL_STOP_S 10
+constexpr double USUAL_STOP_S = 10;
 constexpr double USUAL_TIRE_STEP_S = 1e-3;
 
 static void write_number(const char *attribute, double value, FILE *to)

@@ -3,8 +3,8 @@
 #include "analysis/identify/rig.h"
 
 constexpr double HOPELESS = 100.0; /* standard deviations: the residual of a trial car that can't be driven */
-constexpr double DIFFERENCE_NOISE =
-    1e-11; /* gives steps that stand clear of the rounding in a long simulation */
+/* gives steps that stand clear of the rounding in a long simulation */
+constexpr double DIFFERENCE_NOISE = 1e-11;
 constexpr double TOLERANCE = 1e-5;
 constexpr double BLOCK_S = 3.0; /* errors further apart than this count as independent */
 constexpr double INSEPARABLE_CORRELATION = 0.95;

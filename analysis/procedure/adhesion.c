@@ -5,7 +5,7 @@
 #include "plant/figures.h"
 
 enum { BISECTIONS = 8 };
-constexpr double least_utilisation = 0.75;
+constexpr double LEAST_UTILISATION = 0.75;
 
 /* clang-format off */
 #define ADHESION_PARAMS(P, T) \
@@ -112,9 +112,9 @@ static void perform(struct conduct *conduct, const void *given)
                       "the road's adhesion could not be measured; is it level, and its friction above 0.05?");
     else if (isnan(found[UTILISATION]))
         result_object(run, VERDICT_FAIL, "the car never slowed to 15 km/h");
-    else if (found[UTILISATION] < least_utilisation)
+    else if (found[UTILISATION] < LEAST_UTILISATION)
         result_object(run, VERDICT_FAIL, "utilisation is %.1f %%, below the limit of %g %%",
-                      100 * found[UTILISATION], 100 * least_utilisation);
+                      100 * found[UTILISATION], 100 * LEAST_UTILISATION);
 }
 
 static bool has_even_friction(const struct plant_model *car, const void *, struct problem *problem)

@@ -5,10 +5,10 @@
 #include "plant/base/portable_math.h"
 
 enum { LANE_COUNT = 3, CONES_PER_SIDE = 5, PRACTICE_ROUNDS = 4 };
-constexpr double lead_in_s = 1;
-constexpr double preview_s = 0.4;
-constexpr double path_step_m = 1;
-constexpr double ample_clearance_m = 0.15;
+constexpr double LEAD_IN_S = 1;
+constexpr double PREVIEW_S = 0.4;
+constexpr double PATH_STEP_M = 1;
+constexpr double AMPLE_CLEARANCE_M = 0.15;
 
 /* clang-format off */
 #define LANE_CHANGE_PARAMS(P, T) \
@@ -76,13 +76,13 @@ static const char *scenario(const struct conduct *conduct, struct arena *arena, 
                             const struct line *line, double sign)
 {
     const struct vehicle_params *car = &conduct->car->params.vehicle;
-    const double start_m = -car->length_m - course->speed_mps * lead_in_s,
+    const double start_m = -car->length_m - course->speed_mps * LEAD_IN_S,
                  end_m = course->lanes[2].to_m + car->length_m;
     const char *path =
         arena_printf(arena, "[%.3f m, %.6f m]", start_m, sign * line_y_m(course, line, start_m));
-    for (int i = 0; i * path_step_m < end_m; i++)
-        path = arena_printf(arena, "%s, [%.3f m, %.6f m]", path, i * path_step_m,
-                            sign * line_y_m(course, line, i * path_step_m));
+    for (int i = 0; i * PATH_STEP_M < end_m; i++)
+        path = arena_printf(arena, "%s, [%.3f m, %.6f m]", path, i * PATH_STEP_M,
+                            sign * line_y_m(course, line, i * PATH_STEP_M));
     const char *release = !course->coasts ? ""
                           : car->driveline.given
                               ? "events: [{when: body.x > 2 m, set: {input.throttle: 0}}]\n"
@@ -92,7 +92,7 @@ static const char *scenario(const struct conduct *conduct, struct arena *arena, 
         "start: {speed: %.9g m/s, x: %.3f m, y: %.6f m}\nduration: %.0f s\nuntil: body.x > %.3f m\n"
         "driver: {speed: %.9g m/s, preview: %g s, path: [%s]}\n%s",
         course->speed_mps, start_m, sign * line_y_m(course, line, start_m),
-        2 * (end_m - start_m) / course->speed_mps + 1, end_m, course->speed_mps, preview_s, path, release);
+        2 * (end_m - start_m) / course->speed_mps + 1, end_m, course->speed_mps, PREVIEW_S, path, release);
 }
 
 /* The room between a cone and the body's side, while they are abreast. `side` is 1 for a cone to the left. */
@@ -130,7 +130,7 @@ static struct passage pass_cones(const struct conduct *conduct, const struct cou
                          x_m = lane->from_m + (lane->to_m - lane->from_m) * along / (CONES_PER_SIDE - 1);
             const double room_m = cone_clearance_m(&conduct->car->params.vehicle, trace, x_m,
                                                    sign * lane->centre_m + side * lane->width_m / 2, side);
-            const double lack_m = isnan(room_m) ? lane->width_m : fmax(0, 2 * ample_clearance_m - room_m);
+            const double lack_m = isnan(room_m) ? lane->width_m : fmax(0, 2 * AMPLE_CLEARANCE_M - room_m);
             passage.cones_hit += !(room_m > 0);
             passage.clearance_m = fmin(passage.clearance_m, room_m);
             passage.crowding += lack_m * lack_m * lack_m * lack_m;
@@ -162,7 +162,7 @@ static bool practise(struct conduct *conduct, const struct course *course, struc
     if (!try_line(conduct, course, *line, line, &best))
         return false;
     for (int round = 0; round < PRACTICE_ROUNDS; round++) {
-        for (int term = 0; term < LINE_TERMS && !(best.clearance_m >= ample_clearance_m); term++) {
+        for (int term = 0; term < LINE_TERMS && !(best.clearance_m >= AMPLE_CLEARANCE_M); term++) {
             const double step_m = (term < ENTRY_SHIFT ? 1.5 : 0.15) / (1 + round),
                          before_m = line->term_m[term];
             for (int sign = 1; sign >= -1 && line->term_m[term] == before_m; sign -= 2) {

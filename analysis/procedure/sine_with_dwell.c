@@ -1,12 +1,12 @@
 /* After FMVSS 126 (49 CFR 571.126, S5.2, S7.6, S7.9 and S7.11) and UN R140. */
 #include "analysis/procedure/procedure.h"
 
-constexpr double steering_cutoff_hz = 10;
-constexpr double motion_cutoff_hz = 6;
-constexpr double lead_in_s = 0.5;
-constexpr double frequency_hz = 0.7;
-constexpr double dwell_s = 0.5;
-constexpr double greatest_amplitude_rad = 300 * RAD_PER_DEG;
+constexpr double STEERING_CUTOFF_HZ = 10;
+constexpr double MOTION_CUTOFF_HZ = 6;
+constexpr double LEAD_IN_S = 0.5;
+constexpr double FREQUENCY_HZ = 0.7;
+constexpr double DWELL_S = 0.5;
+constexpr double GREATEST_AMPLITUDE_RAD = 300 * RAD_PER_DEG;
 
 /* clang-format off */
 #define RAMP_PARAMS(P, T) \
@@ -25,9 +25,9 @@ PARAM_TABLE(dwell_settings, DWELL_PARAMS);
 
 static void filter(const struct trace *trace)
 {
-    samples_filter(trace->steering_rad, steering_cutoff_hz);
-    samples_filter(trace->yaw_rate_radps, motion_cutoff_hz);
-    samples_filter(trace->ay_mps2, motion_cutoff_hz);
+    samples_filter(trace->steering_rad, STEERING_CUTOFF_HZ);
+    samples_filter(trace->yaw_rate_radps, MOTION_CUTOFF_HZ);
+    samples_filter(trace->ay_mps2, MOTION_CUTOFF_HZ);
 }
 
 /* The hand-wheel angle at 0.3 g, from a line through 0.1 to 0.375 g. */
@@ -47,7 +47,7 @@ static double angle_at_reference_rad(const struct trace *trace, double sign)
 /* A, or NaN if the procedure can't go on. */
 static double find_reference_rad(struct conduct *conduct, double speed_mps, double rate_radps)
 {
-    const double ramp_s = greatest_amplitude_rad / rate_radps;
+    const double ramp_s = GREATEST_AMPLITUDE_RAD / rate_radps;
     double total_rad = 0;
     for (const struct direction *direction = directions; direction < directions + DIRECTION_COUNT;
          direction++) {
@@ -58,8 +58,8 @@ static double find_reference_rad(struct conduct *conduct, double speed_mps, doub
                          "start: {speed: %.9g m/s}\ndriver: {speed: %.9g m/s}\nduration: %.3f s\n"
                          "until: abs(body.ay) > 0.5 g\n"
                          "events: [{at: %g s, set: {input.steering_angle: [[0, 0], [%.9g s, %.9g rad]]}}]\n",
-                         speed_mps, speed_mps, lead_in_s + ramp_s, lead_in_s, ramp_s,
-                         direction->sign * greatest_amplitude_rad),
+                         speed_mps, speed_mps, LEAD_IN_S + ramp_s, LEAD_IN_S, ramp_s,
+                         direction->sign * GREATEST_AMPLITUDE_RAD),
             &trace);
         if (!run)
             return NAN;
@@ -159,8 +159,8 @@ static bool run_once(struct conduct *conduct, const struct dwell_settings *setti
                                              "start: {speed: %.9g m/s}\nduration: 5 s\n"
                                              "events: [{at: %g s, set: {input.steering_angle: {sine: %.9g "
                                              "rad, frequency: %g Hz, cycles: 1, dwell: %g s}}}]\n",
-                                             settings->speed_mps + coasting_loss_mps, lead_in_s,
-                                             direction->sign * amplitude_rad, frequency_hz, dwell_s),
+                                             settings->speed_mps + coasting_loss_mps, LEAD_IN_S,
+                                             direction->sign * amplitude_rad, FREQUENCY_HZ, DWELL_S),
                                 &trace);
     if (!run)
         return false;
@@ -173,7 +173,7 @@ static bool run_once(struct conduct *conduct, const struct dwell_settings *setti
 static struct param_series whole_series(struct arena *arena, double reference_rad)
 {
     const double last =
-        fmin(fmax(6.5, 270 * RAD_PER_DEG / reference_rad), greatest_amplitude_rad / reference_rad);
+        fmin(fmax(6.5, 270 * RAD_PER_DEG / reference_rad), GREATEST_AMPLITUDE_RAD / reference_rad);
     double *multiples = nullptr;
     size_t count = 0;
     for (int halves = 3; halves / 2.0 < last - 1e-9; halves++)

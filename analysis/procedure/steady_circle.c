@@ -3,11 +3,11 @@
 
 #include "plant/figures.h"
 
-constexpr double entry_s = 5;
-constexpr double speeding_up_s = 1.5;
-constexpr double settling_s = 2.5;
-constexpr double averaging_s = 1;
-constexpr double widest_deviation_m = 0.5;
+constexpr double ENTRY_S = 5;
+constexpr double SPEEDING_UP_S = 1.5;
+constexpr double SETTLING_S = 2.5;
+constexpr double AVERAGING_S = 1;
+constexpr double WIDEST_DEVIATION_M = 0.5;
 
 /* clang-format off */
 #define CIRCLE_PARAMS(P, T) \
@@ -35,7 +35,7 @@ static int count_levels(const struct circle_settings *settings, double up_to_mps
 /* Levels count from 1. */
 static double level_end_s(int level)
 {
-    return entry_s + level * (speeding_up_s + settling_s + averaging_s);
+    return ENTRY_S + level * (SPEEDING_UP_S + SETTLING_S + AVERAGING_S);
 }
 
 static const char *scenario(struct arena *arena, const struct circle_settings *settings, double sign)
@@ -46,7 +46,7 @@ static const char *scenario(struct arena *arena, const struct circle_settings *s
     for (int level = 2; level <= level_count; level++)
         profile = arena_printf(arena, "%s, [%g s, %.9g m/s], [%g s, %.9g m/s]", profile,
                                level_end_s(level - 1), first_mps * sqrt(level - 1),
-                               level_end_s(level - 1) + speeding_up_s, first_mps * sqrt(level));
+                               level_end_s(level - 1) + SPEEDING_UP_S, first_mps * sqrt(level));
     return arena_printf(
         arena,
         "start: {speed: %.9g m/s}\ndriver: {speed: [%s], path: {radius: %.9g m}}\nduration: %g s\n"
@@ -61,10 +61,10 @@ static void analyse(const struct conduct *conduct, const struct circle_settings 
     struct line_fit understeer = {}, sideslip = {}, roll = {};
     found[HELD] = NAN;
     for (int level = 1; level <= count_levels(settings, settings->up_to_mps2); level++) {
-        const double to_s = level_end_s(level), from_s = to_s - averaging_s;
+        const double to_s = level_end_s(level), from_s = to_s - AVERAGING_S;
         const double radius_m =
             hypot(samples_at(trace->x_m, to_s), samples_at(trace->y_m, to_s) - sign * settings->radius_m);
-        if (!(fabs(radius_m - settings->radius_m) <= widest_deviation_m))
+        if (!(fabs(radius_m - settings->radius_m) <= WIDEST_DEVIATION_M))
             break;
         const double ay_mps2 = samples_mean(trace->ay_mps2, from_s, to_s);
         const double curvature_pm =

@@ -7,7 +7,7 @@
 enum { BUTTERWORTH_ORDER = 6 };
 
 /* Twice the highest cut-off, with a good margin. */
-constexpr double longest_period_s = 0.0201;
+constexpr double LONGEST_PERIOD_S = 0.0201;
 
 static const struct channel {
     const char *name;
@@ -43,7 +43,7 @@ static bool read_rows(struct load *load, struct log_reader *reader, double start
         if ((columns[i] = log_channel_index(header, channels[i].name)) < 0 && !channels[i].optional)
             return problem_set(&load->problem, "the log lacks %s; add `main` to `log.signals`",
                                channels[i].name);
-    if (period_s > longest_period_s)
+    if (period_s > LONGEST_PERIOD_S)
         return problem_set(&load->problem, "the log has a row every %g ms; set `log.every` to 20 ms or less",
                            period_s * 1e3);
 

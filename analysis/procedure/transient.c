@@ -3,13 +3,13 @@
 
 #include "plant/figures.h"
 
-constexpr double lead_in_s = 1;
-constexpr double hold_s = 4;
-constexpr double averaging_s = 1;
-constexpr double dying_away_s = 3;
-constexpr double least_overshoot = 0.005; /* below it, a peak is only a ripple */
-constexpr double sweep_from_hz = 0.1;
-constexpr double scan_step_hz = 0.01;
+constexpr double LEAD_IN_S = 1;
+constexpr double HOLD_S = 4;
+constexpr double AVERAGING_S = 1;
+constexpr double DYING_AWAY_S = 3;
+constexpr double LEAST_OVERSHOOT = 0.005; /* below it, a peak is only a ripple */
+constexpr double SWEEP_FROM_HZ = 0.1;
+constexpr double SCAN_STEP_HZ = 0.01;
 constexpr int MOST_TRIES = 12;
 constexpr int SETTLING_CYCLES = 2;
 constexpr int MEASURED_CYCLES = 3;
@@ -42,19 +42,19 @@ static const char *steering_scenario(struct arena *arena, double speed_mps, doub
     return arena_printf(arena,
                         "start: {speed: %.9g m/s}\ndriver: {speed: %.9g m/s}\nduration: %.3f s\n"
                         "events: [{at: %g s, set: {input.steering_angle: %s}}]\n",
-                        speed_mps, speed_mps, lead_in_s + length_s, lead_in_s, steering);
+                        speed_mps, speed_mps, LEAD_IN_S + length_s, LEAD_IN_S, steering);
 }
 
 static const char *step_scenario(struct arena *arena, double speed_mps, double angle_rad, double rate_radps)
 {
     return steering_scenario(
-        arena, speed_mps, hold_s + 0.1,
+        arena, speed_mps, HOLD_S + 0.1,
         arena_printf(arena, "[[0, 0], [%.9g s, %.9g rad]]", fabs(angle_rad) / rate_radps, angle_rad));
 }
 
 static double steady_value(struct samples samples)
 {
-    return samples_mean(samples, lead_in_s + hold_s - averaging_s, lead_in_s + hold_s);
+    return samples_mean(samples, LEAD_IN_S + HOLD_S - AVERAGING_S, LEAD_IN_S + HOLD_S);
 }
 
 /* The hand-wheel angle that gives the lateral acceleration in a steady turn; NaN if the procedure can't go
@@ -111,11 +111,11 @@ static const struct procedure_figure step_figures[STEP_FIGURE_COUNT] = {
 static void analyse_response(struct samples response, double half_steered_s, double sign, double *found)
 {
     const double steady = steady_value(response),
-                 risen_s = samples_crossing(response, lead_in_s, 0.9 * steady, sign);
+                 risen_s = samples_crossing(response, LEAD_IN_S, 0.9 * steady, sign);
     const double peak_s = samples_first_peak(response, risen_s, sign);
     found[0] = risen_s - half_steered_s;
     found[2] = samples_at(response, peak_s) / steady - 1;
-    found[1] = found[2] > least_overshoot ? peak_s - half_steered_s : NAN;
+    found[1] = found[2] > LEAST_OVERSHOOT ? peak_s - half_steered_s : NAN;
 }
 
 static void perform_steps(struct conduct *conduct, const void *given)
@@ -183,7 +183,7 @@ static void perform_sine(struct conduct *conduct, const void *given)
     const struct sine_settings *settings = given;
     const double amplitude_rad = find_amplitude_rad(conduct, settings->speed_mps, settings->ay_mps2);
     const double period_s = 1 / settings->frequency_hz,
-                 settling_s = fmax(SETTLING_CYCLES * period_s, dying_away_s);
+                 settling_s = fmax(SETTLING_CYCLES * period_s, DYING_AWAY_S);
     const double length_s = settling_s + MEASURED_CYCLES * period_s;
     const char *steering = arena_printf(conduct->arena, "{sine: %.9g rad, frequency: %.9g Hz}", amplitude_rad,
                                         settings->frequency_hz);
@@ -223,10 +223,10 @@ static const struct procedure_figure sweep_figures[] = {
 /* The record begins and ends at rest, so the ratio of the two spectra is the transfer function. */
 static void scan_yaw_gain(const struct trace *trace, double to_hz, double *found)
 {
-    const double low_hz = 2 * sweep_from_hz;
+    const double low_hz = 2 * SWEEP_FROM_HZ;
     found[LOW_GAIN] = cabs(transfer(trace, trace->yaw_rate_radps, 0, low_hz));
-    for (int i = 0; low_hz + i * scan_step_hz < to_hz && isnan(found[BANDWIDTH]); i++) {
-        const double frequency_hz = low_hz + i * scan_step_hz;
+    for (int i = 0; low_hz + i * SCAN_STEP_HZ < to_hz && isnan(found[BANDWIDTH]); i++) {
+        const double frequency_hz = low_hz + i * SCAN_STEP_HZ;
         const double gain = cabs(transfer(trace, trace->yaw_rate_radps, 0, frequency_hz));
         if (i == 0 || gain > found[PEAK_GAIN]) {
             found[PEAK_GAIN] = gain;
@@ -241,16 +241,16 @@ static void perform_sweep(struct conduct *conduct, const void *given)
 {
     const struct sweep_settings *settings = given;
     const double amplitude_rad = find_amplitude_rad(conduct, settings->speed_mps, settings->ay_mps2);
-    const double mean_hz = (sweep_from_hz + settings->to_hz) / 2;
+    const double mean_hz = (SWEEP_FROM_HZ + settings->to_hz) / 2;
     const double sweep_s = round(settings->sweep_s * mean_hz) / mean_hz; /* whole cycles end without a jump */
     const char *steering = arena_printf(
         conduct->arena, "{sine: %.9g rad, frequency: %g Hz, sweep_to: %.9g Hz, duration: %.9g s}",
-        amplitude_rad, sweep_from_hz, settings->to_hz, sweep_s);
+        amplitude_rad, SWEEP_FROM_HZ, settings->to_hz, sweep_s);
     struct trace trace;
     if (isnan(amplitude_rad) ||
         !conduct->play(
             conduct, "sweep",
-            steering_scenario(conduct->arena, settings->speed_mps, sweep_s + dying_away_s, steering), &trace))
+            steering_scenario(conduct->arena, settings->speed_mps, sweep_s + DYING_AWAY_S, steering), &trace))
         return;
     conduct->figures_si[SWEEP_AMPLITUDE] = amplitude_rad;
     scan_yaw_gain(&trace, settings->to_hz, conduct->figures_si);

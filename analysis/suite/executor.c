@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-constexpr double log_period_s = 0.005;
+constexpr double LOG_PERIOD_S = 0.005;
 
 static bool starts_with_key(const char *assignment, const char *const *keys)
 {
@@ -31,7 +31,7 @@ struct log_request case_log_request(const struct run *run)
     const struct node *settings = node_get(run->root, "log");
     return (struct log_request){
         .signals = node_get(settings, "signals") ? nullptr : "main",
-        .every_s = node_get(settings, "every") ? 0 : fmax(1, round(log_period_s / run->step_s)) * run->step_s,
+        .every_s = node_get(settings, "every") ? 0 : fmax(1, round(LOG_PERIOD_S / run->step_s)) * run->step_s,
         .tick_cpu = -1,
     };
 }

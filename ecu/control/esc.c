@@ -6,8 +6,8 @@ constexpr double PRESSURE_LAG_S = 0.06; /* by which a yaw rate beyond the road's
 constexpr double LATERAL_MEMORY_S = 1.0;
 constexpr double LATERAL_HEADROOM_MPS2 = 0.5;
 constexpr double SIDESLIP_GAIN_PS = 2.5; /* yaw-rate error that a radian of excess sideslip counts as */
-constexpr double UNDERSTEER_THRESHOLDS =
-    2.0; /* ploughing is safer than spinning, so it is left alone for longer */
+/* ploughing is safer than spinning, so it is left alone for longer */
+constexpr double UNDERSTEER_THRESHOLDS = 2.0;
 constexpr double UNDERSTEER_GAIN_SHARE = 0.15;
 constexpr double MOST_UNDERSTEER_PA = 25 * PA_PER_BAR;
 constexpr double MOST_PRESSURE_PA = 120 * PA_PER_BAR;

@@ -14,11 +14,11 @@ constexpr double FRICTION_MEMORY_S = 30.0;
 
 /* Standard deviations: of each state's drift in a second, of the readings, and of the tires' inputs. */
 static const double drift[FILTER_STATES] = {0.1, 1, 0.15};
-constexpr double yaw_rate_error_radps = 0.003;
-constexpr double acceleration_error_mps2 = 0.25;
-constexpr double slip_ratio_error = 0.02;
-constexpr double force_error_share = 0.05;
-constexpr double unmodelled_lag_s = 0.25; /* of tires and roll; its error is the same for many cycles */
+constexpr double YAW_RATE_ERROR_RADPS = 0.003;
+constexpr double ACCELERATION_ERROR_MPS2 = 0.25;
+constexpr double SLIP_RATIO_ERROR = 0.02;
+constexpr double FORCE_ERROR_SHARE = 0.05;
+constexpr double UNMODELLED_LAG_S = 0.25; /* of tires and roll; its error is the same for many cycles */
 
 /* A value, and its derivatives by the states. */
 struct linear {
@@ -84,12 +84,12 @@ static struct prediction predict_forces(const double x[], const struct calibrati
         .ay = combine(fx, fy, sine * per_kg, cosine * per_kg),
         .yaw_radps2 = combine(fx, fy, (calibration->x_m * sine - calibration->y_m * cosine) * per_kgm2,
                               (calibration->x_m * cosine + calibration->y_m * sine) * per_kgm2)};
-    const double slip_error = (slip_ratio_error + 0.1 / motion->speed_mps) * per_kg;
-    prediction.ax_variance = square(2 * acceleration_error_mps2) +
-                             square(force_error_share * motion->ax_mps2) +
+    const double slip_error = (SLIP_RATIO_ERROR + 0.1 / motion->speed_mps) * per_kg;
+    prediction.ax_variance = square(2 * ACCELERATION_ERROR_MPS2) +
+                             square(FORCE_ERROR_SHARE * motion->ax_mps2) +
                              square(slip_error * lanes_sum(lanes_abs(slopes.dfx_dkappa_n)));
-    prediction.ay_variance = square(acceleration_error_mps2) + square(force_error_share * motion->ay_mps2) +
-                             square(unmodelled_lag_s * motion->lateral_jerk_mps3) +
+    prediction.ay_variance = square(ACCELERATION_ERROR_MPS2) + square(FORCE_ERROR_SHARE * motion->ay_mps2) +
+                             square(UNMODELLED_LAG_S * motion->lateral_jerk_mps3) +
                              square(slip_error * lanes_sum(lanes_abs(slopes.dfy_dkappa_n)));
     return prediction;
 }
@@ -168,7 +168,7 @@ void filter_advance(struct filter *filter, const struct calibration *calibration
     memcpy(at, x, sizeof at);
     const struct prediction prediction = predict_forces(at, calibration, motion);
     const struct linear yaw_rate = {at[STATE_YAW_RATE], {[STATE_YAW_RATE] = 1}};
-    correct(filter, at, &yaw_rate, motion->yaw_rate_radps, square(yaw_rate_error_radps));
+    correct(filter, at, &yaw_rate, motion->yaw_rate_radps, square(YAW_RATE_ERROR_RADPS));
     correct(filter, at, &prediction.ay, motion->ay_mps2, prediction.ay_variance);
     correct(filter, at, &prediction.ax, motion->ax_mps2, prediction.ax_variance);
     x[STATE_FRICTION] = clamp(x[STATE_FRICTION], 0.05, 1.5);

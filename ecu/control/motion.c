@@ -2,6 +2,7 @@
 
 constexpr double LONGEST_STEP_S = 0.04;
 constexpr double LEAST_LOAD_N = 200.0;
+constexpr double SLIP_STIFFNESS_PER_LOAD = 22.0; /* of a car's tire, to within a fifth */
 
 constexpr double STEADY_WHEEL_MPS2 = 5.0; /* against the body */
 

@@ -3,10 +3,10 @@
 
 #include "ecu/calibration.h"
 #include "ecu/frames.h"
+#include "plant/base/clamp.h"
 
 constexpr double FREE_GRIP = 0.03; /* force per load; less than any road gives a sliding wheel */
 constexpr double STEEPEST_SLOPE_MPS2 = 4.0;
-constexpr double SLIP_STIFFNESS_PER_LOAD = 22.0; /* of a car's tire, to within a fifth */
 
 /* Start with zeros. Speeds, forces and accelerations count along the direction of travel. */
 struct motion {
@@ -20,18 +20,12 @@ struct motion {
     double dt_s;
     double speed_mps, lateral_mps;
     double ax_mps2, ay_mps2; /* without what pitch and roll add; a slope's part stays in */
-
-    double slope_mps2; /* that part of ax, with the sensor's bias */
+    double slope_mps2;       /* that part of ax, with the sensor's bias */
     double yaw_rate_radps, yaw_radps2, lateral_jerk_mps3, steer_rad;
     double shake_mps2; /* of the wheels about their trend */
     double doubt_mps;  /* how far the speed may have drifted since a wheel last confirmed it */
     bool backwards, started;
 };
-
-static inline double clamp(double value, double low, double high)
-{
-    return value < low ? low : value > high ? high : value;
-}
 
 /* One step of a first-order lag. */
 static inline double lagged(double value, double target, double lag_s, double dt_s)

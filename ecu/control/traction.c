@@ -4,15 +4,15 @@
 
 constexpr double START_MARGIN_MPS = 0.4;
 constexpr double ENGINE_GAIN_PS = 5.0;
-constexpr double PEAK_SHARE =
-    0.72; /* of its recent force, which a wheel that has been caught gets back at once */
+/* of its recent force, which a wheel that has been caught gets back at once */
+constexpr double PEAK_SHARE = 0.72;
 constexpr double PEAK_MEMORY_S = 3.0;
-constexpr double ONE_SIDED_SHARE =
-    0.4; /* of its neighbour's braking, which a wheel that grips is offered on top */
+/* of its neighbour's braking, which a wheel that grips is offered on top */
+constexpr double ONE_SIDED_SHARE = 0.4;
 constexpr double BRAKE_MARGIN_MPS = 0.1;
 constexpr double BRAKE_MARGIN_MPSPN = 7e-4; /* a wheel held against much torque needs room to swing in */
-#define FASTEST_BRAKING_MPS \
-    20.0 /* above it a one-sided push costs too much stability, and heats the brakes */
+/* above it a one-sided push costs too much stability, and heats the brakes */
+constexpr double FASTEST_BRAKING_MPS = 20.0;
 constexpr double MOST_PRESSURE_PA = 80 * PA_PER_BAR;
 constexpr double CALM_S = 0.2;
 

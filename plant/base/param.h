@@ -8,13 +8,14 @@
  *     PARAM_TABLE(steering_params, STEERING_PARAMS);     in one source file; defines steering_params_table
  *
  * After its member and key, and before its meaning, each kind of row takes:
- *     NUMBER  unit, default, min, max    a double in SI; the unit is SI too, or "%" for a ratio that needs
- * one CHOICE  names, default             an int index into a nullptr-terminated array of names FLAG default
- * a bool CURVE   x unit, y unit             struct param_curve; in YAML one value, or [[x, y], ...] SERIES
- * unit                       struct param_series; in YAML a list GROUP   struct tag, need           a nested
- * struct, whose `given` says whether the file has it CUSTOM  struct tag, need           a GROUP that the
- * caller of params_read reads itself LIST    struct tag, capacity       `member[capacity]` and `size_t
- * member_count`
+ *     NUMBER  unit, default, min, max    a double in SI; the unit is SI too, or "%" for a ratio
+ *     CHOICE  names, default             an int index into a nullptr-terminated array of names
+ *     FLAG    default                    a bool
+ *     CURVE   x unit, y unit             struct param_curve; in YAML one value, or [[x, y], ...]
+ *     SERIES  unit                       struct param_series; in YAML a list
+ *     GROUP   struct tag, need           a nested struct, whose `given` says whether the file has it
+ *     CUSTOM  struct tag, need           a GROUP that the caller of params_read reads itself
+ *     LIST    struct tag, capacity       `member[capacity]` and `size_t member_count`
  */
 #pragma once
 

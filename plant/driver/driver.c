@@ -1,29 +1,25 @@
 #include "plant/driver/driver.h"
 
+#include "plant/base/clamp.h"
 #include "plant/base/lanes.h"
 #include "plant/base/portable_math.h"
 #include "plant/signal/unit.h"
 
 #include <math.h>
 
-constexpr double glance_period_s = 0.01;
-constexpr double speed_gain_ps = 2;
-constexpr double speed_integral_gain_ps2 = 1;
-constexpr double full_throttle_mps2 = 3;
-constexpr double full_pedal_mps2 = 10;
-constexpr double steering_lead_s = 0.15; /* about a car's lag from steering to path curvature */
-constexpr double yaw_damping = 0.8;
-constexpr double yaw_integral_gain_ps = 1.5;
-constexpr double largest_trim_rad = 0.15;
-constexpr double fastest_steering_radps = 1000 * RAD_PER_DEG;
-constexpr double largest_road_wheel_rad = 0.6;
-constexpr double shortest_preview_m = 4;
-constexpr double walking_pace_mps = 1;
-
-static double clamp(double value, double low, double high)
-{
-    return value < low ? low : value > high ? high : value;
-}
+constexpr double GLANCE_PERIOD_S = 0.01;
+constexpr double SPEED_GAIN_PS = 2;
+constexpr double SPEED_INTEGRAL_GAIN_PS2 = 1;
+constexpr double FULL_THROTTLE_MPS2 = 3;
+constexpr double FULL_PEDAL_MPS2 = 10;
+constexpr double STEERING_LEAD_S = 0.15; /* about a car's lag from steering to path curvature */
+constexpr double YAW_DAMPING = 0.8;
+constexpr double YAW_INTEGRAL_GAIN_PS = 1.5;
+constexpr double LARGEST_TRIM_RAD = 0.15;
+constexpr double FASTEST_STEERING_RADPS = 1000 * RAD_PER_DEG;
+constexpr double LARGEST_ROAD_WHEEL_RAD = 0.6;
+constexpr double SHORTEST_PREVIEW_M = 4;
+constexpr double CRAWL_MPS = 1;
 
 static struct signal_list pedal_or_torques(struct signal_table *signals, const char *pedal,
                                            const char *torque)
@@ -44,7 +40,7 @@ void driver_bind(struct driver *driver, struct car_outline car, double step_s, s
     *driver = (struct driver){
         .car = car,
         .step_s = step_s,
-        .ticks_per_glance = (int64_t)fmax(1, round(glance_period_s / step_s)),
+        .ticks_per_glance = (int64_t)fmax(1, round(GLANCE_PERIOD_S / step_s)),
         .x_m = signal_find(signals, "body.x")->value,
         .y_m = signal_find(signals, "body.y")->value,
         .yaw_rad = signal_find(signals, "body.yaw")->value,
@@ -91,8 +87,8 @@ static void press(const struct driver *driver, struct signal_list inputs, double
 
 static void accelerate(const struct driver *driver, double demand_mps2)
 {
-    press(driver, driver->drive, clamp(demand_mps2, 0, full_throttle_mps2), full_throttle_mps2);
-    press(driver, driver->brake, clamp(-demand_mps2, 0, full_pedal_mps2), full_pedal_mps2);
+    press(driver, driver->drive, clamp(demand_mps2, 0, FULL_THROTTLE_MPS2), FULL_THROTTLE_MPS2);
+    press(driver, driver->brake, clamp(-demand_mps2, 0, FULL_PEDAL_MPS2), FULL_PEDAL_MPS2);
 }
 
 void driver_yield(const struct driver *driver, enum driver_control control, bool taken)
@@ -110,15 +106,15 @@ static void hold_speed(const struct driver *driver, double period_s)
     const double slope_mps2 = (state->target_speed_mps - state->last_target_mps) / period_s;
     state->last_target_mps = state->target_speed_mps;
     /* A step in the target is no slope to anticipate. */
-    const double demand_mps2 = (fabs(slope_mps2) <= full_pedal_mps2 ? slope_mps2 : 0) +
-                               speed_gain_ps * error_mps + state->speed_integral_mps2;
-    if (demand_mps2 > -full_pedal_mps2 && demand_mps2 < full_throttle_mps2 && fabs(error_mps) < 2)
-        state->speed_integral_mps2 += speed_integral_gain_ps2 * error_mps * period_s;
+    const double demand_mps2 = (fabs(slope_mps2) <= FULL_PEDAL_MPS2 ? slope_mps2 : 0) +
+                               SPEED_GAIN_PS * error_mps + state->speed_integral_mps2;
+    if (demand_mps2 > -FULL_PEDAL_MPS2 && demand_mps2 < FULL_THROTTLE_MPS2 && fabs(error_mps) < 2)
+        state->speed_integral_mps2 += SPEED_INTEGRAL_GAIN_PS2 * error_mps * period_s;
 
-    const bool parks = state->target_speed_mps == 0 && *driver->vx_mps < walking_pace_mps / 2;
+    const bool parks = state->target_speed_mps == 0 && *driver->vx_mps < CRAWL_MPS / 2;
     if (parks)
         state->speed_integral_mps2 = 0;
-    accelerate(driver, parks ? -full_pedal_mps2 / 3 : demand_mps2);
+    accelerate(driver, parks ? -FULL_PEDAL_MPS2 / 3 : demand_mps2);
 }
 
 /* Moves the car's place on the path along with it, and gives the path's direction there. */
@@ -137,10 +133,10 @@ static struct path_bend locate(const struct driver *driver, const struct path *p
 static double wanted_curvature_pm(const struct driver *driver, const struct driver_task *task,
                                   double speed_mps)
 {
-    const double preview_m = fmax(shortest_preview_m, speed_mps * task->preview_s), span_m = preview_m / 4;
+    const double preview_m = fmax(SHORTEST_PREVIEW_M, speed_mps * task->preview_s), span_m = preview_m / 4;
     const struct path_bend here = locate(driver, &task->path, span_m);
     const struct path_bend ahead =
-        path_bend_at(&task->path, driver->state->path_along_m + speed_mps * steering_lead_s, span_m);
+        path_bend_at(&task->path, driver->state->path_along_m + speed_mps * STEERING_LEAD_S, span_m);
     const double sine = portable_sin(*driver->yaw_rad), cosine = portable_cos(*driver->yaw_rad);
     const double sideways_mps = (*driver->vx_mps * sine + *driver->vy_mps * cosine) * here.direction_x -
                                 (*driver->vx_mps * cosine - *driver->vy_mps * sine) * here.direction_y;
@@ -153,25 +149,25 @@ static void follow_path(const struct driver *driver, const struct driver_task *t
 {
     struct driver_state *state = driver->state;
     const struct car_outline *car = &driver->car;
-    const double speed_mps = fmax(*driver->vx_mps, walking_pace_mps);
+    const double speed_mps = fmax(*driver->vx_mps, CRAWL_MPS);
     const double curvature_pm = wanted_curvature_pm(driver, task, speed_mps);
     state->steering_step_rad = 0;
-    if (state->overrides[DRIVER_STEERING] || *driver->vx_mps < walking_pace_mps)
+    if (state->overrides[DRIVER_STEERING] || *driver->vx_mps < CRAWL_MPS)
         return;
 
     const double rad_per_curvature =
         car->wheelbase_m + fmax(0, car->understeer_radpmps2) * speed_mps * speed_mps;
     const double shortfall_rad = rad_per_curvature * (curvature_pm - *driver->yaw_rate_radps / speed_mps);
     state->steering_integral_rad =
-        clamp(state->steering_integral_rad + yaw_integral_gain_ps * shortfall_rad * period_s,
-              -largest_trim_rad, largest_trim_rad);
+        clamp(state->steering_integral_rad + YAW_INTEGRAL_GAIN_PS * shortfall_rad * period_s,
+              -LARGEST_TRIM_RAD, LARGEST_TRIM_RAD);
     const double road_wheel_rad =
-        rad_per_curvature * curvature_pm + yaw_damping * shortfall_rad + state->steering_integral_rad;
+        rad_per_curvature * curvature_pm + YAW_DAMPING * shortfall_rad + state->steering_integral_rad;
     const double turn_rad =
-        car->steering_ratio * clamp(road_wheel_rad, -largest_road_wheel_rad, largest_road_wheel_rad) -
+        car->steering_ratio * clamp(road_wheel_rad, -LARGEST_ROAD_WHEEL_RAD, LARGEST_ROAD_WHEEL_RAD) -
         *driver->steering->value;
     state->steering_step_rad =
-        clamp(turn_rad / period_s, -fastest_steering_radps, fastest_steering_radps) * driver->step_s;
+        clamp(turn_rad / period_s, -FASTEST_STEERING_RADPS, FASTEST_STEERING_RADPS) * driver->step_s;
 }
 
 void driver_act(const struct driver *driver, const struct driver_task *task)

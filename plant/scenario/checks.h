@@ -42,8 +42,8 @@ struct check {
     struct expr condition;
     struct window window;
     int64_t within_ticks; /* CHECK_EVENTUALLY: negative for no limit */
-    struct trigger
-        cause; /* each time that it begins to hold, the clock starts; without one, as the window opens */
+    /* Each time that it begins to hold, the clock starts; without one, as the window opens. */
+    struct trigger cause;
     struct check_state {
         int64_t phase, failed, failed_tick;
         int64_t caused, cause_holds, awaiting, caused_tick, longest_wait_ticks;

@@ -32,8 +32,8 @@ struct events {
     struct action *actions;
     size_t action_count;
     struct signal_list inputs;
-    enum driver_control
-        *controls; /* by channel; DRIVER_CONTROL_COUNT where the driver doesn't work the input */
+    /* By channel; DRIVER_CONTROL_COUNT where the driver doesn't work the input. */
+    enum driver_control *controls;
     struct channel_state {
         uint64_t action_number; /* from 1, while one moves the input */
         int64_t start_tick, held;

@@ -44,7 +44,7 @@ static inline double apply(const struct expr_op *op)
     case OP_MAX:
         return b > a ? b : a;
     case OP_CLAMP:
-        return a < b ? b : a > *op->c ? *op->c : a;
+        return clamp(a, b, *op->c);
     case OP_SQRT:
         return sqrt(a);
     case OP_HYPOT:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plant/base/arena.h"
+#include "plant/base/clamp.h"
 
 enum signal_flag {
     SIGNAL_INPUT = 1 << 0,      /* CAN, events and ctl may write it, between min and max */
@@ -28,7 +29,7 @@ struct signal {
 static inline void signal_write(const struct signal *input, double value)
 {
     if (__builtin_isfinite(value))
-        *input->value = value < input->min ? input->min : value > input->max ? input->max : value;
+        *input->value = clamp(value, input->min, input->max);
 }
 
 /* Start with `{.arena = arena}`. */

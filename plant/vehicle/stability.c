@@ -7,8 +7,8 @@
 
 constexpr double STABLE_LIMIT = 3.0;
 constexpr double MOST_COMPLIANCE_GAIN = 0.7;
-#define PROGRESSIVE_TIRE_LOAD \
-    4.0 /* in static loads; it bounds the stiffness too, as the exponent is below 1 */
+/* in static loads; it bounds the stiffness too, as the exponent is below 1 */
+constexpr double PROGRESSIVE_TIRE_LOAD = 4.0;
 
 struct mode {
     const char *key, *motion, *remedy;

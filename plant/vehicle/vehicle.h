@@ -19,9 +19,9 @@ struct follower {
 struct vehicle_wheels {
     lanes x_m, y_m; /* from the centre of gravity */
     lanes rolling_radius_m, torque_arm_m, inertia_kgm2;
-    lanes carried_mass_kg; /* static load over gravity */
-    lanes resistance_arm_m,
-        standstill_arm_m; /* rolling moment per load: the car's, and the tire's own near rest */
+    lanes carried_mass_kg;                                       /* static load over gravity */
+    lanes resistance_arm_m;                                      /* the car's rolling moment per load */
+    lanes standstill_arm_m;                                      /* the tire's own, near rest */
     lanes toe_rad, inclination_rad, compliance_radpn, ackermann; /* signed by side */
     lanes downforce_kgpm;                                        /* force per air speed squared */
     bool relaxes, complies;

@@ -52,8 +52,7 @@ struct instance {
 };
 
 /* At time 0, and settled. It lives in `arena`, and the subject's series must live as long. nullptr on
- * failure.
- */
+ * failure. */
 struct instance *instance_create(struct arena *arena, const struct subject *subject, struct problem *problem);
 
 /* Puts changed parameters in force, all at once, since they may be valid only together. Before the first step

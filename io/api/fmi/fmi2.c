@@ -49,10 +49,8 @@ const char *fmi2GetVersion(void)
 }
 
 struct fmu *fmi2Instantiate(const char *name, enum fmi2_type type, const char *guid,
-                            const char *resources_uri, const struct fmi2_callbacks *callbacks, int visible,
-                            int logging_on)
+                            const char *resources_uri, const struct fmi2_callbacks *callbacks, int, int)
 {
-    (void)visible, (void)logging_on;
     const struct fmu_logger logger = {pass_on, callbacks ? (void (*)(void))callbacks->logger : nullptr,
                                       callbacks ? callbacks->environment : nullptr, name};
     struct arena arena = {};
@@ -72,16 +70,13 @@ void fmi2FreeInstance(struct fmu *fmu)
 }
 
 /* There are only errors to log, and they always are. */
-enum fmi_status fmi2SetDebugLogging(struct fmu *fmu, int on, size_t count, const char *const *categories)
+enum fmi_status fmi2SetDebugLogging(struct fmu *, int, size_t, const char *const *)
 {
-    (void)fmu, (void)on, (void)count, (void)categories;
     return FMI_OK;
 }
 
-enum fmi_status fmi2SetupExperiment(struct fmu *fmu, int has_tolerance, double tolerance, double start_s,
-                                    int has_stop, double stop_s)
+enum fmi_status fmi2SetupExperiment(struct fmu *fmu, int, double, double start_s, int, double)
 {
-    (void)has_tolerance, (void)tolerance, (void)has_stop, (void)stop_s;
     return fmu_set_start_time(fmu, start_s);
 }
 
@@ -115,9 +110,8 @@ enum fmi_status fmi2SetReal(struct fmu *fmu, const unsigned *references, size_t 
     return fmu_set(fmu, references, count, values);
 }
 
-enum fmi_status fmi2DoStep(struct fmu *fmu, double from_s, double by_s, int never_back)
+enum fmi_status fmi2DoStep(struct fmu *fmu, double from_s, double by_s, int)
 {
-    (void)never_back;
     return fmu_step(fmu, from_s, by_s);
 }
 

@@ -12,13 +12,10 @@ const char *fmi3GetVersion(void)
     return "3.0";
 }
 
-struct fmu *fmi3InstantiateCoSimulation(const char *name, const char *token, const char *resources,
-                                        bool visible, bool logging_on, bool event_mode, bool early_return,
-                                        const unsigned *intermediates, size_t intermediate_count,
-                                        void *environment, fmi3_logger *logger, void (*update)(void))
+struct fmu *fmi3InstantiateCoSimulation(const char *name, const char *token, const char *resources, bool,
+                                        bool, bool event_mode, bool, const unsigned *, size_t,
+                                        void *environment, fmi3_logger *logger, void (*)(void))
 {
-    (void)visible, (void)logging_on, (void)early_return, (void)intermediates, (void)intermediate_count,
-        (void)update;
     struct fmu *fmu = fmu_instantiate(
         resources, token, &(struct fmu_logger){pass_on, (void (*)(void))logger, environment, name});
     if (!fmu || !event_mode)
@@ -34,16 +31,13 @@ void fmi3FreeInstance(struct fmu *fmu)
 }
 
 /* There are only errors to log, and they always are. */
-enum fmi_status fmi3SetDebugLogging(struct fmu *fmu, bool on, size_t count, const char *const *categories)
+enum fmi_status fmi3SetDebugLogging(struct fmu *, bool, size_t, const char *const *)
 {
-    (void)fmu, (void)on, (void)count, (void)categories;
     return FMI_OK;
 }
 
-enum fmi_status fmi3EnterInitializationMode(struct fmu *fmu, bool has_tolerance, double tolerance,
-                                            double start_s, bool has_stop, double stop_s)
+enum fmi_status fmi3EnterInitializationMode(struct fmu *fmu, bool, double, double start_s, bool, double)
 {
-    (void)has_tolerance, (void)tolerance, (void)has_stop, (void)stop_s;
     return fmu_set_start_time(fmu, start_s);
 }
 
@@ -79,10 +73,9 @@ enum fmi_status fmi3SetFloat64(struct fmu *fmu, const unsigned *references, size
     return value_count == count ? fmu_set(fmu, references, count, values) : refuse_array(fmu);
 }
 
-enum fmi_status fmi3DoStep(struct fmu *fmu, double from_s, double by_s, bool never_back, bool *has_event,
-                           bool *ended, bool *returned_early, double *reached_s)
+enum fmi_status fmi3DoStep(struct fmu *fmu, double from_s, double by_s, bool, bool *has_event, bool *ended,
+                           bool *returned_early, double *reached_s)
 {
-    (void)never_back;
     const enum fmi_status status = fmu_step(fmu, from_s, by_s);
     *has_event = *returned_early = false;
     *ended = status == FMI_DISCARD;
