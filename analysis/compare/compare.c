@@ -29,8 +29,7 @@ static bool require_channel(const struct side *side, const char *name, size_t *c
 static bool agree_on_unit(struct job *job, const struct log_channel *a, const struct log_channel *b,
                           const char **unit)
 {
-    struct unit of_a;
-    struct unit of_b;
+    struct unit of_a, of_b;
     *unit = a->unit ? a->unit : b->unit ? b->unit : "";
     return unit_parse(*unit, &of_a, &job->load->problem) &&
            unit_parse(b->unit ? b->unit : *unit, &of_b, &job->load->problem) &&
@@ -71,8 +70,7 @@ static bool measure(struct job *job, const struct series *a, const struct series
 static bool compare_signal(struct job *job, const char *name_in_a, const char *name_in_b, bool is_pair)
 {
     struct comparison *comparison = job->comparison;
-    size_t in_a;
-    size_t in_b;
+    size_t in_a, in_b;
     if (!require_channel(&job->a, name_in_a, &in_a) || !require_channel(&job->b, name_in_b, &in_b))
         return false;
     for (size_t i = 0; i < comparison->signal_count; i++)
@@ -86,8 +84,7 @@ static bool compare_signal(struct job *job, const char *name_in_a, const char *n
         ARENA_APPEND(&job->load->arena, comparison->signals, comparison->signal_count);
     signal->name = job->a.channels[in_a].name;
     signal->name_in_b = job->b.channels[in_b].name;
-    struct series a;
-    struct series b;
+    struct series a, b;
     return agree_on_unit(job, &job->a.channels[in_a], &job->b.channels[in_b], &signal->unit) &&
            side_series(&job->a, in_a, signal->unit, &a) && side_series(&job->b, in_b, signal->unit, &b) &&
            measure(job, &a, &b, signal);

@@ -17,6 +17,13 @@ static bool open_log(struct side *side)
     return log_check_end(side->reader);
 }
 
+const char *si_unit_for(struct arena *arena, struct unit unit)
+{
+    return dimension_equal(unit.dimension, dimension_of(""))
+               ? ""
+               : arena_printf(arena, "%s", dimension_name(unit.dimension).text);
+}
+
 /* A column with the name of one of our signals is in SI unless it says otherwise, as our own CSV files are.
  */
 static const char *unit_of_column(struct side *side, const struct csv_column *column,
@@ -27,9 +34,7 @@ static const char *unit_of_column(struct side *side, const struct csv_column *co
     if (signal)
         return signal->unit;
     if (column->unit && unit_parse(column->unit, &unit, &side->load->problem))
-        return dimension_equal(unit.dimension, dimension_of(""))
-                   ? ""
-                   : arena_printf(&side->load->arena, "%s", dimension_name(unit.dimension).text);
+        return si_unit_for(&side->load->arena, unit);
     /* The end of a name counts as a unit only for the quantities of a car: `wheel_a` is in no amperes. */
     struct csv_column without_cells = {.name = column->name, .unit = column->unit};
     const struct csv_table heading = {.path = side->path, .columns = &without_cells, .column_count = 1};

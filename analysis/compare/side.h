@@ -4,6 +4,7 @@
 #include "analysis/compare/likeness.h"
 #include "io/log/select.h"
 #include "io/text/csv_table.h"
+#include "plant/signal/unit.h"
 
 struct side {
     struct load *load;
@@ -18,6 +19,9 @@ struct side {
     struct log_columns columns;
     struct csv_table table;
 };
+
+/* As a channel or a signal spells it: "" for a plain number. */
+const char *si_unit_for(struct arena *arena, struct unit unit);
 
 /* `shift_s` is added to its times. Call side_close in any case. */
 bool side_open(struct load *load, const char *path, double shift_s, struct side *side);

@@ -1,11 +1,11 @@
 #include "analysis/fmu/archive.h"
 
 #include "analysis/fmu/description.h"
+#include "analysis/names/plain_names.h"
 #include "io/api/core/packing.h"
 #include "io/api/fmi/fmu.h"
 #include "io/text/output.h"
 
-#include <ctype.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,18 +32,6 @@ static const char *find_kit(struct load *load)
     problem_set(&load->problem, "can't find %s; build or install vplant again",
                 load_program_path(load, places[1]));
     return nullptr;
-}
-
-/* Importers expect the file's own name, and it must be a name in C. */
-static const char *identifier_of(struct arena *arena, const char *path)
-{
-    const char *name = basename(path);
-    char *identifier = arena_printf(arena, "%s%.*s", isalpha((unsigned char)*name) ? "" : "fmu_",
-                                    (int)(strlen(name) - strlen(".fmu")), name);
-    for (char *letter = identifier; *letter; letter++)
-        if (!isalnum((unsigned char)*letter))
-            *letter = '_';
-    return identifier;
 }
 
 static bool add(zip_t *zip, const char *name, zip_source_t *source)
@@ -131,7 +119,7 @@ bool fmu_write(struct load *load, struct instance *instance, const struct fmu_re
         return problem_set(&load->problem, "%s: an FMU's name must end in .fmu", request->path);
     struct fmu_contents fmu = {.instance = instance,
                                .version = request->version,
-                               .identifier = identifier_of(&load->arena, request->path),
+                               .identifier = identifier_from(&load->arena, request->path, "fmu_"),
                                .made_from = request->made_from};
     const char *kit = find_kit(load);
     struct output output;

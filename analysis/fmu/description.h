@@ -8,7 +8,7 @@
 struct fmu_contents {
     struct instance *instance; /* as created */
     int version;               /* of FMI: 2 or 3 */
-    const char *identifier;    /* a C name, which the binary bears */
+    const char *identifier;    /* of the binary; importers expect the FMU's own name, in C */
     const char *made_from;     /* for people */
     const char **c_files;
     size_t c_file_count;

@@ -72,9 +72,7 @@ static void offer_message(struct reader *reader, const struct dbc_message *messa
         if (!unit_parse(message->signals[i].unit, &unit, &reader->load->problem))
             unit = (struct unit){.to_si = 1};
         recorded->name = arena_printf(arena, "%s.%s", message->name, message->signals[i].name);
-        recorded->unit = dimension_equal(unit.dimension, dimension_of(""))
-                             ? ""
-                             : arena_printf(arena, "%s", dimension_name(unit.dimension).text);
+        recorded->unit = si_unit_for(arena, unit);
         recorded->in_frames =
             (struct can_series){message, &message->signals[i], unit.to_si, &recorded->series};
         offer(reader, recorded->name, recorded);

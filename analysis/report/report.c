@@ -51,19 +51,13 @@ static bool choose_charts(struct load *load, const struct report_request *reques
     return true;
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The file's name, or its path where two share a name. */
 static const char *label_of(const struct report_request *request, size_t log)
 {
     for (size_t i = 0; i < request->log_count; i++)
-        if (i != log && strcmp(file_name(request->log_paths[i]), file_name(request->log_paths[log])) == 0)
+        if (i != log && strcmp(basename(request->log_paths[i]), basename(request->log_paths[log])) == 0)
             return request->log_paths[log];
-    return file_name(request->log_paths[log]);
+    return basename(request->log_paths[log]);
 }
 
 static bool read_logs(struct page *page, const struct report_request *request)
@@ -88,7 +82,7 @@ static const char *title_of(const struct page *page, const struct report_request
     const char *run_file = page->logs[0].header.arguments.bytes;
     return page_text(page, request->title ? request->title
                            : name         ? name
-                                          : file_name(run_file ? run_file : request->log_paths[0]));
+                                          : basename(run_file ? run_file : request->log_paths[0]));
 }
 
 static bool write_page(const struct page *page, const char *title)

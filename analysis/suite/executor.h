@@ -8,7 +8,7 @@
 struct playable {
     const char *name;
     struct run_request request;
-    const char *text; /* of a generated scenario, which is not on the disk; else nullptr */
+    struct source text; /* as it was generated or validated, whatever the disk holds by now */
     const char *log_stem;
 };
 

@@ -92,8 +92,7 @@ static void print_case(FILE *to, const json_t *test, const json_t *result)
             result == test ? 0 : json_number_value(json_object_get(result, "wall_s")));
     if (verdict != VERDICT_PASS) {
         fprintf(to, "      <%s type=\"%s\"", element, verdict_name(verdict));
-        print_attribute(to, "message",
-                        json_string_value(json_array_get(json_object_get(result, "reasons"), 0)));
+        print_attribute(to, "message", result_first_reason(result));
         fputc('>', to);
         print_reasons(to, "", result);
         fprintf(to, "</%s>\n", element);

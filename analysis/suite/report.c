@@ -5,27 +5,12 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-    LONGEST_FILE_NAME = 100,
-    LINE_COLUMNS = 110,
-    WIDEST_NAME = 40,
-    MOST_REASONS = 6,
-    VERDICT_COLUMNS = 11
-};
+enum { LINE_COLUMNS = 110, WIDEST_NAME = 40, MOST_REASONS = 6, VERDICT_COLUMNS = 11 };
 
 static const char *verdict_words(const json_t *test)
 {
     static const char *const words[] = {"passed", "ECU failed", "bench fault"};
     return json_object_get(test, "interrupted") ? "interrupted" : words[result_verdict(test)];
-}
-
-const char *file_name_from(struct arena *arena, const char *name)
-{
-    char *plain = arena_strndup(arena, name, strnlen(name, LONGEST_FILE_NAME));
-    for (char *letter = plain; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && *letter != '_' && *letter != '.')
-            *letter = '-';
-    return plain;
 }
 
 struct figure_text figure_text(const json_t *figure)
@@ -59,7 +44,7 @@ void report_retry(FILE *to, const char *test_name, const char *run_name, const j
     flockfile(to);
     print_names(to, test_name, run_name);
     fprintf(to, ": invalid, so retrying (attempt %d of %d): ", next_attempt, most_attempts);
-    print_plain(to, json_string_value(json_array_get(json_object_get(invalid, "reasons"), 0)));
+    print_plain(to, result_first_reason(invalid));
     fputc('\n', to);
     funlockfile(to);
 }

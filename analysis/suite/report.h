@@ -1,8 +1,6 @@
 /* What `vplant test` tells people and CI servers. Lines of progress may come from several threads at once. */
 #pragma once
 
-#include "plant/base/arena.h"
-
 #include <jansson.h>
 
 /* `run_name` is nullptr for a plain scenario. */
@@ -19,6 +17,3 @@ struct figure_text {
     char text[128];
 };
 struct figure_text figure_text(const json_t *figure);
-
-/* Letters, digits, dots and dashes only, and short enough for any file system. */
-const char *file_name_from(struct arena *arena, const char *name);

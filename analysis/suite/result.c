@@ -18,6 +18,12 @@ const char *result_text(const json_t *result, const char *key)
     return text ? text : "";
 }
 
+const char *result_first_reason(const json_t *result)
+{
+    const char *text = json_string_value(json_array_get(json_object_get(result, "reasons"), 0));
+    return text ? text : "";
+}
+
 enum verdict result_verdict(const json_t *result)
 {
     enum verdict verdict = VERDICT_PASS;

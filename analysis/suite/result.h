@@ -14,6 +14,9 @@ enum verdict result_verdict(const json_t *result);
 /* "" if the key is absent. */
 const char *result_text(const json_t *result, const char *key);
 
+/* "" if there is none. */
+const char *result_first_reason(const json_t *result);
+
 /* Adds a reason, and worsens the verdict to at least this one. */
 void result_object(json_t *result, enum verdict verdict, const char *format, ...) PRINTF_LIKE(3);
 

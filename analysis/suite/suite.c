@@ -1,5 +1,6 @@
 #include "analysis/suite/suite.h"
 
+#include "analysis/names/plain_names.h"
 #include "analysis/parallel/borrowed_files.h"
 #include "analysis/parallel/parallel.h"
 #include "analysis/suite/report.h"

@@ -2,6 +2,7 @@
 
 #include "analysis/closed_loop/reference.h"
 #include "analysis/parallel/borrowed_files.h"
+#include "analysis/suite/result.h"
 #include "io/config/node_copy.h"
 
 #include <inttypes.h>
@@ -76,16 +77,10 @@ struct case_result plan_run_case(const struct plan *plan, size_t case_index, str
 
     enum verdict verdict;
     json_t *summary = run_finish(offline.run, nullptr, &verdict);
-    const char *reason = json_string_value(json_array_get(json_object_get(summary, "reasons"), 0));
     result.verdict = (int)verdict;
-    result.reason = arena_printf(&load->arena, "%s", reason ? reason : "");
-    for (size_t i = 0; i < plan->measure_count; i++) {
-        const json_t *figure = json_object_get(json_object_get(summary, "measures"), plan->measures[i].name);
-        struct unit unit;
-        if (json_is_number(json_object_get(figure, "value")) &&
-            unit_parse(json_string_value(json_object_get(figure, "unit")), &unit, &load->problem))
-            result.measures[i] = json_number_value(json_object_get(figure, "value")) * unit.to_si;
-    }
+    result.reason = arena_printf(&load->arena, "%s", result_first_reason(summary));
+    for (size_t i = 0; i < plan->measure_count; i++)
+        result.measures[i] = result_figure(summary, plan->measures[i].name);
     json_decref(summary);
     return result;
 }

@@ -1,6 +1,7 @@
 #include "analysis/plot/plot.h"
 #include "analysis/tire/curves.h"
 #include "analysis/tire/fit.h"
+#include "analysis/tire/fit_report.h"
 #include "cli/tire_options.h"
 #include "io/config/tire.h"
 #include "io/text/output.h"
@@ -155,67 +156,6 @@ static bool gather(struct job *job)
     return !fill || fill_missing_sweep(job, fill);
 }
 
-static void print_errors(struct arena *arena, const char *margin, const char *what,
-                         const struct tire_set *set, const struct tire_data *data, enum slip_kind kind,
-                         FILE *to)
-{
-    const char *cells = "";
-    size_t count = 0;
-    for (enum tire_channel channel = CHANNEL_FX; channel < CHANNEL_COUNT; channel++) {
-        const struct tire_data rows = rows_of_channel(arena, data, channel, kind);
-        const struct tire_error error = tire_error_of(set, &rows, channel);
-        const double scale = channel == CHANNEL_MZ ? 1e3 : 100;
-        cells = error.count
-                    ? arena_printf(arena, "%s %8.2f %6.2f", cells, scale * error.rms, scale * error.worst)
-                    : arena_printf(arena, "%s %8s %6s", cells, "-", "-");
-        count += error.count;
-    }
-    if (count)
-        fprintf(to, "%s%-26s%s\n", margin, what, cells);
-}
-
-/* A second fit, made without one load, shows how well the first carries over to loads in between. */
-struct held_out {
-    const char *label; /* nullptr if there is none */
-    struct tire_data rows;
-    struct tire_set set;
-};
-
-static void hold_out(struct job *job, struct held_out *held)
-{
-    struct arena *arena = &job->load->arena;
-    const struct load_levels levels = load_levels_of(arena, &job->data);
-    if (levels.count < 2)
-        return;
-    const struct load_level level = levels.items[levels.count / 2];
-    const struct tire_data others = rows_by_level(arena, &job->data, level, false);
-    struct tire_params tire;
-    held->rows = rows_by_level(arena, &job->data, level, true);
-    if (tire_fit(job->load, &others, job->model, &tire) &&
-        tire_set_derive_alone(&tire, &held->set, &job->load->problem))
-        held->label = arena_printf(arena, "held out: %.0f N, pure", level.mean_n);
-}
-
-static void print_report(struct job *job, const struct held_out *held, const char *margin, FILE *to)
-{
-    struct arena *arena = &job->load->arena;
-    const struct load_levels levels = load_levels_of(arena, &job->data);
-    fprintf(to, "%s%s, fitted to %zu rows at loads from %.0f to %.0f N\n", margin,
-            tire_model_names[job->model], job->data.count, levels.items[0].min_n,
-            levels.items[levels.count - 1].max_n);
-    fprintf(to, "%s%-26s %15s %15s %15s\n", margin, "error, RMS and worst", "Fx, % of load", "Fy, % of load",
-            "Mz, N*m/kN");
-    print_errors(arena, margin, "pure slip", &job->set, &job->data, SLIP_PURE, to);
-    print_errors(arena, margin, "with the other slip", &job->set, &job->data, SLIP_COMBINED, to);
-    if (held->label)
-        print_errors(arena, margin, held->label, &held->set, &held->rows, SLIP_PURE, to);
-    else
-        fprintf(to, "%sthere are too few loads to hold one out\n", margin);
-    if (job->model == TIRE_DUGOFF)
-        fprintf(to, "%sfriction_decay matches at %.0f km/h; a faster tire slides with less friction\n",
-                margin, 3.6 * fabs(job->data.points[0].vx_mps));
-}
-
 static bool fit_and_write(struct job *job)
 {
     struct load *load = job->load;
@@ -231,21 +171,21 @@ static bool fit_and_write(struct job *job)
         return problem_prefix(&load->problem, "%s: ", job->arguments->operands[0]);
     job->tire.side = job->model == TIRE_DUGOFF ? TIRE_LEFT : job->side;
     job->tire.relaxation_length_m = job->relaxation_length_m;
-    struct held_out held = {};
-    hold_out(job, &held);
+    struct fit_report report = {.data = &job->data, .set = &job->set, .model = job->model};
+    fit_report_hold_out(load, &report);
 
     struct output output;
     const char *title = arena_printf(&load->arena, "%s (lines) fitted to %s (points)",
                                      tire_model_names[job->model], basename(job->arguments->operands[0]));
     if (!output_open(load, path ? path : "-", nullptr, &output))
         return false;
-    print_report(job, &held, "# ", output.file);
+    fit_report_print(&load->arena, &report, "# ", output.file);
     tire_write(&job->tire, output.file);
     if (!output_commit(&output, &load->problem) ||
         (plot && !tire_plot_fit(load, &job->set, &job->data, title, plot)))
         return false;
     if (path) {
-        print_report(job, &held, "", stdout);
+        fit_report_print(&load->arena, &report, "", stdout);
         printf("wrote %s and %s\n", path, plot);
     }
     return true;

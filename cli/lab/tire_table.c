@@ -1,3 +1,4 @@
+#include "analysis/names/plain_names.h"
 #include "analysis/tire/table_export.h"
 #include "cli/tire_options.h"
 #include "io/config/tire.h"
@@ -5,7 +6,6 @@
 #include "plant/signal/unit.h"
 #include "plant/tire/sample.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* Each option is a row of the sampling table, with a dash for its underscore. */
@@ -25,17 +25,6 @@ static bool read_sampling(const struct arguments *arguments, struct sampling_par
     return true;
 }
 
-/* The header's names start with the file's own. */
-static const char *identifier_of(struct load *load, const char *path)
-{
-    const char *name = basename(path);
-    char *identifier = arena_printf(&load->arena, "%s%.*s", isalpha((unsigned char)*name) ? "" : "tire_",
-                                    (int)(strlen(name) - strlen(".h")), name);
-    for (char *at = identifier; *at; at++)
-        *at = isalnum((unsigned char)*at) ? *at : '_';
-    return identifier;
-}
-
 static bool write_table(struct load *load, const struct lookup_params *grid, const char *remark,
                         const char *path)
 {
@@ -43,7 +32,7 @@ static bool write_table(struct load *load, const struct lookup_params *grid, con
     if (!output_open(load, path, nullptr, &output))
         return false;
     if (path_has_extension(path, ".h"))
-        table_write_header(grid, identifier_of(load, path), remark, output.file);
+        table_write_header(grid, identifier_from(&load->arena, path, "tire_"), remark, output.file);
     else
         table_write_csv(grid, remark, output.file);
     return output_commit(&output, &load->problem);

@@ -75,6 +75,17 @@ START_TEST(a_case_that_was_invalid_once_passes_and_says_so)
 }
 END_TEST
 
+START_TEST(a_case_is_played_as_it_was_validated)
+{
+    const char *path = scratch_file("a.yaml", braked);
+    assert_status(TESTED(path, "--controller",
+                         formatted("[ ! -s %s ] || { : >%s; exit 7; }; %s", path, path, controller(BRAKING)))
+                      .outcome,
+                  0);
+    ck_assert_str_eq(read_file(path), "");
+}
+END_TEST
+
 START_TEST(an_interruption_still_gives_the_report)
 {
     const char *junit = scratch_path("out.xml");
@@ -104,6 +115,7 @@ SUITE(lockstep)
     tcase_add_loop_test(tests, a_broken_controller_is_named_and_never_passes, 0, 10);
     tcase_add_test(tests, a_controller_that_falls_silent_fails);
     tcase_add_test(tests, a_case_that_was_invalid_once_passes_and_says_so);
+    tcase_add_test(tests, a_case_is_played_as_it_was_validated);
     tcase_add_test(tests, an_interruption_still_gives_the_report);
     tcase_add_test(tests, a_controller_needs_a_bus);
 }
