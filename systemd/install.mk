@@ -25,7 +25,7 @@ install: programs
 	    sed 's|^ExecStart=/usr/bin/|ExecStart=$(PREFIX)/bin/|' systemd/$$unit | \
 	    install -D -m 644 /dev/stdin "$(ROOT)/lib/systemd/system/$$unit" || exit; \
 	done
-	@echo "Installed in $(ROOT). To set up the service, see $(PREFIX)/share/doc/vplant/service.md."
+	@echo "Installed in $(ROOT). To set up the service, see $(PREFIX)/share/doc/vplant/install.md."
 
 # Run files in /etc/vplant, logs and the user stay.
 uninstall:
