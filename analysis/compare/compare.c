@@ -3,7 +3,6 @@
 #include "analysis/compare/side.h"
 #include "plant/signal/expr.h"
 
-#include <math.h>
 #include <string.h>
 
 struct job {

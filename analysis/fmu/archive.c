@@ -7,7 +7,6 @@
 #include "io/text/output.h"
 
 #include <fts.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

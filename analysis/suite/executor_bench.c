@@ -136,41 +136,43 @@ static bool find_plant(struct bench_executor *bench)
     return true;
 }
 
-static bool start_plant(struct bench_executor *bench)
+static bool await_plant(struct bench_executor *bench)
+{
+    const int64_t limit_ns = monotonic_ns() + START_PATIENCE_S * NS_PER_S;
+    for (; !find_plant(bench); pause_briefly())
+        if (monotonic_ns() > limit_ns || *bench->executor.interrupted ||
+            (bench->starts && plant_process_has_ended(&bench->plant)))
+            return false;
+    return true;
+}
+
+static bool start_plant(struct bench_executor *bench, struct problem *problem)
 {
     struct load *load = bench->load;
     const char *stem =
         ++bench->starts > 1 ? arena_printf(&load->arena, "bench.start%d", bench->starts) : "bench";
     const char *log_path =
         arena_printf(&load->arena, "%s/%s", bench->executor.logs_folder, stamped_name(load, stem));
-    if (!plant_process_start(&bench->plant, bench->run, log_path))
-        return false;
-    const int64_t limit_ns = monotonic_ns() + START_PATIENCE_S * NS_PER_S;
-    for (; !plant_process_has_ended(&bench->plant) && monotonic_ns() < limit_ns; pause_briefly())
-        if (find_plant(bench))
-            return true;
-    return problem_set(&load->problem, "%s: the bench did not start", bench->run->request.path);
+    return plant_process_start(&bench->plant, bench->run, log_path, problem) &&
+           (await_plant(bench) ||
+            problem_set(problem, "%s: the bench did not start", bench->run->request.path));
 }
 
-/* A plant of ours that has crashed or hangs is replaced. One that somebody has stopped must stay silent. */
+/* A service is restarted by its manager, and awaited once. A plant of ours that has crashed or hangs is
+ * replaced, but one that somebody has stopped must stay silent. */
 static bool revive_plant(struct bench_executor *bench, struct problem *problem)
 {
-    if (!bench->starts || (bench->plant.pid && find_plant(bench)))
+    if (find_plant(bench) || (!bench->starts && bench->executor.retry_may_differ && await_plant(bench)))
         return true;
     plant_process_await_end(&bench->plant);
-    const int fatal_signal = bench->plant.fatal_signal;
-    if (fatal_signal && bench->starts < MOST_STARTS) {
-        fprintf(bench->executor.progress,
-                "the plant has died or hung (%s), so starting it again (start %d of %d)\n",
-                strsignal(fatal_signal), bench->starts + 1, MOST_STARTS);
-        if (start_plant(bench))
-            return true;
-        *problem = bench->load->problem;
-        return false;
-    }
-    bench->executor.retry_may_differ = false;
-    return fatal_signal ? problem_set(problem, "not run: the plant has died or hung %d times", MOST_STARTS)
-                        : problem_set(problem, "not run: the plant was stopped, or could not start again");
+    if (!bench->plant.fatal_signal)
+        return problem_set(problem, "not run: the plant has stopped");
+    if (bench->starts == MOST_STARTS)
+        return problem_set(problem, "not run: the plant has died or hung %d times", MOST_STARTS);
+    fprintf(bench->executor.progress,
+            "the plant has died or hung (%s), so starting it again (start %d of %d)\n",
+            strsignal(bench->plant.fatal_signal), bench->starts + 1, MOST_STARTS);
+    return start_plant(bench, problem);
 }
 
 /* A connection for each case, so that one lost in a stall doesn't spoil the next. */
@@ -178,7 +180,8 @@ static json_t *play(struct executor *executor, const struct playable *playable, 
 {
     struct bench_executor *bench = (struct bench_executor *)executor;
     struct control_client client;
-    if (!revive_plant(bench, &load->problem) || !control_connect(load, bench->socket_path, &client))
+    executor->retry_may_differ = revive_plant(bench, &load->problem);
+    if (!executor->retry_may_differ || !control_connect(load, bench->socket_path, &client))
         return nullptr;
     json_t *summary = play_connected(executor, playable, &client);
     control_disconnect(&client);
@@ -246,8 +249,8 @@ bool bench_executor_open(struct executor *executor)
     struct bench_executor *bench = (struct bench_executor *)executor;
     const struct run_request *request = &bench->run->request;
     if (!find_plant(bench))
-        return links_open(bench->run) &&
-               (start_plant(bench) || problem_append(&bench->load->problem, ", so nothing was tested"));
+        return links_open(bench->run) && (start_plant(bench, &bench->load->problem) ||
+                                          problem_append(&bench->load->problem, ", so nothing was tested"));
     return !request->overrides[0]
                ? is_as_in_file(bench)
                : problem_set(

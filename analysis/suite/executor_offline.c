@@ -1,7 +1,6 @@
 /* Each case is a fresh run with a fresh controller, so that cases can't affect each other. */
 #include "analysis/closed_loop/reference.h"
 #include "analysis/suite/executor.h"
-#include "analysis/suite/result.h"
 #include "io/text/json.h"
 
 enum { TICKS_BETWEEN_LOOKS = 256 };

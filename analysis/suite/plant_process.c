@@ -32,7 +32,8 @@ static const char **command_for(const struct run *bench, const char *log_path)
     return words;
 }
 
-bool plant_process_start(struct plant_process *plant, const struct run *bench, const char *log_path)
+bool plant_process_start(struct plant_process *plant, const struct run *bench, const char *log_path,
+                         struct problem *problem)
 {
     const char **words = command_for(bench, log_path);
     const pid_t pid = fork();
@@ -44,7 +45,7 @@ bool plant_process_start(struct plant_process *plant, const struct run *bench, c
         _exit(EXIT_FAILURE);
     }
     if (pid < 0)
-        return problem_set(&bench->load->problem, "can't start %s: %s", words[0], strerror(errno));
+        return problem_set(problem, "can't start %s: %s", words[0], strerror(errno));
     *plant = (struct plant_process){.pid = pid};
     return true;
 }

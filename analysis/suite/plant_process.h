@@ -10,9 +10,9 @@ struct plant_process {
     int fatal_signal; /* that ended it; 0 if it ended by itself, as it does when it is asked to */
 };
 
-/* On the bench's file and overrides. Call it from a thread that lasts. Sets bench->load->problem if it fails.
- */
-bool plant_process_start(struct plant_process *plant, const struct run *bench, const char *log_path);
+/* On the bench's file and overrides. Call it from a thread that lasts. */
+bool plant_process_start(struct plant_process *plant, const struct run *bench, const char *log_path,
+                         struct problem *problem);
 
 bool plant_process_has_ended(struct plant_process *plant);
 

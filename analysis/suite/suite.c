@@ -113,16 +113,20 @@ bool suite_add(struct suite *suite, const char *path)
 bool suite_load(struct suite *suite, const char *const *overrides)
 {
     size_t invalid_count = 0;
+    bool any_bus = false;
     for (size_t i = 0; i < suite->file_count; i++) {
         struct test_file *file = suite->files[i];
         if (!test_file_load(file, overrides)) {
             fprintf(suite->executor->progress, "%s\n", file->load.problem.text);
             invalid_count++;
         }
+        any_bus |= !file->first_run || file->first_run->bus_count;
         for (size_t j = 0; j < file->load.warning_count; j++)
             load_warn(suite->load, "%s", file->load.warnings[j]);
         load_borrow_files(suite->load, &file->load); /* so that no output can replace one of them */
     }
+    if (!any_bus)
+        suite->executor->against = "no ECU, offline";
     return invalid_count == 0 ||
            problem_set(&suite->load->problem, "nothing was run: %zu of %zu files must be mended",
                        invalid_count, suite->file_count);

@@ -3,8 +3,6 @@
 #include "analysis/plot/plot.h"
 #include "io/text/csv_quote.h"
 
-#include <stdlib.h>
-
 constexpr double CLEAR_TREND = 0.5; /* of an effect's share that a straight line must explain */
 constexpr double LEAST_SHARE = 0.005;
 constexpr double ROUNDING = 1e-11;

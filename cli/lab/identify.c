@@ -4,8 +4,6 @@
 #include "analysis/plot/plot.h"
 #include "cli/run_options.h"
 
-#include <string.h>
-
 enum { OUTPUT_VEHICLE, OUTPUT_SUMMARY, OUTPUT_TRACES, OUTPUT_PLOT, OUTPUT_COUNT };
 
 static const char *const output_options[OUTPUT_COUNT] = {"output", "summary", "traces", "plot"};

@@ -49,6 +49,12 @@ def test_it_starts_a_plant_and_ends_it(vplant: Path, bench: Path) -> None:
     assert not list(bench.glob("vplant/*.sock"))
 
 
+def await_service(vplant: Path, plant: subprocess.Popen[bytes]) -> None:
+    while subprocess.run([vplant, "ctl", "status", "--plant", "vplant/bench.sock"]).returncode:
+        assert plant.poll() is None
+        time.sleep(0.1)
+
+
 def signal_plants(test: subprocess.Popen[bytes], number: int, times: int) -> list[dict[str, Any]]:
     """Signals the test's own plant as each case opens its log, and gives the report's tests."""
     logs: set[Path] = set()
@@ -82,13 +88,26 @@ def test_a_plant_that_was_told_to_stop_stays_silent(vplant: Path, bench: Path) -
     assert len(list(bench.glob("logs/bench*.mf4"))) == 1
 
 
+def test_a_service_that_is_restarted_is_awaited(vplant: Path, bench: Path) -> None:
+    service = [str(vplant), "run", "bench.yaml", "--service", "--log"]
+    with subprocess.Popen([*service, "first.mf4"]) as first:
+        await_service(vplant, first)
+        test = start_test(vplant)
+        while test.poll() is None and not list(bench.glob("case*.mf4")):
+            time.sleep(0.01)
+        first.kill()
+    time.sleep(1)
+    with subprocess.Popen([*service, "second.mf4"]) as second:
+        test.wait()
+        second.terminate()
+    assert test.returncode == 0
+    assert json.loads(Path("report.json").read_text())["tests"][0]["runs"][0]["invalid_attempts"]
+
+
 def test_a_stalled_service_is_invalid(vplant: Path, bench: Path) -> None:
     with subprocess.Popen([vplant, "run", "bench.yaml", "--service"]) as plant:
         try:
-            control = bench / "vplant/bench.sock"
-            while subprocess.run([vplant, "ctl", "status", "--plant", control]).returncode:
-                assert plant.poll() is None
-                time.sleep(0.1)
+            await_service(vplant, plant)
             test = start_test(vplant)
             while test.poll() is None:
                 os.kill(plant.pid, signal.SIGSTOP)

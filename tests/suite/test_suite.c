@@ -70,6 +70,7 @@ START_TEST(cases_are_judged_alone_and_invalid_outranks_fail)
 {
     const char *pass = scratch_file("a.yaml", passing), *fail = scratch_file("b.yaml", failing);
     assert_status(TESTED(pass).outcome, 0);
+    assert_contains(TESTED(pass, "--set", "can={}").outcome.err, "against no ECU");
     assert_status(TESTED(pass, fail).outcome, 1);
     const struct tested all = TESTED(pass, fail, scratch_file("c.yaml", untested));
     assert_status(all.outcome, 3);
