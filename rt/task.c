@@ -76,6 +76,9 @@ int rt_task_create(struct rt_task *task, const struct rt_loop_config *loop, int 
         pthread_setschedparam(task->thread, SCHED_FIFO, &(struct sched_param){.sched_priority = priority});
     /* Each further heap would reserve 64 MB, which counts against the limit on locked memory. */
     mallopt(M_ARENA_MAX, 1);
+    /* A heap that shrinks after a live change would interrupt the tick's CPU to flush its TLB, and grow
+     * again. */
+    mallopt(M_TRIM_THRESHOLD, -1);
     task->lock_error = rt_memory_lock();
     task->latency_fd = hold_cpus_awake();
     return 0;
