@@ -1,7 +1,6 @@
 #include "analysis/suite/performance.h"
 
 #include "analysis/names/plain_names.h"
-#include "analysis/parallel/borrowed_files.h"
 #include "analysis/suite/report.h"
 #include "io/text/json.h"
 #include "rt/clock.h"
@@ -133,7 +132,7 @@ static json_t *rehearse(struct conduct *conduct, const char *generated, struct t
         return nullptr;
     }
     load_free(scratch);
-    load_borrow_files(scratch, &file->load);
+    load_share(scratch, &file->load);
     struct node *tree = node_parse(scratch, file->path, generated, strlen(generated));
     if (tree)
         tree = node_combine(scratch, tree, conduct->car_tree, NAMES("vehicle", "step", "road"));

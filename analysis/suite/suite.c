@@ -1,7 +1,6 @@
 #include "analysis/suite/suite.h"
 
 #include "analysis/names/plain_names.h"
-#include "analysis/parallel/borrowed_files.h"
 #include "analysis/parallel/parallel.h"
 #include "analysis/suite/report.h"
 #include "analysis/suite/result.h"
@@ -123,7 +122,7 @@ bool suite_load(struct suite *suite, const char *const *overrides)
         any_bus |= !file->first_run || file->first_run->bus_count;
         for (size_t j = 0; j < file->load.warning_count; j++)
             load_warn(suite->load, "%s", file->load.warnings[j]);
-        load_borrow_files(suite->load, &file->load); /* so that no output can replace one of them */
+        load_share(suite->load, &file->load); /* so that no output can replace one of them */
     }
     if (!any_bus)
         suite->executor->against = "no ECU, offline";

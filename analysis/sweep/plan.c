@@ -1,7 +1,6 @@
 #include "analysis/sweep/plan.h"
 
 #include "analysis/closed_loop/reference.h"
-#include "analysis/parallel/borrowed_files.h"
 #include "analysis/suite/result.h"
 #include "io/config/node_copy.h"
 
@@ -41,7 +40,7 @@ static bool set_factor(struct load *load, struct node *root, const struct factor
 static bool load_case(const struct plan *plan, const struct level *levels, struct load *load,
                       struct offline *offline)
 {
-    load_borrow_files(load, plan->load);
+    load_share(load, plan->load);
     struct node *root = node_copy(load, plan->run_root);
     for (const size_t *factor = plan->setting_order; factor < plan->setting_order + plan->factor_count;
          factor++)

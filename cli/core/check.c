@@ -19,12 +19,16 @@ static void print_car(const struct run *run)
 
 static void print_owners(const struct run *run)
 {
-    const struct scenario *scenario = run->own_scenario;
+    const struct signal_list commanded = run->own_scenario->commanded;
+    struct name_index by_scenario = {};
+    for (size_t i = 0; i < commanded.count; i++)
+        *name_index_slot(&by_scenario, &run->load->arena, commanded.items[i]->name) = i + 1;
     for (size_t i = 0; i < run->signals.count; i++) {
         const struct signal *input = run->signals.signals[i];
-        if (signal_list_has(scenario->taken, input))
+        const bool is_commanded = name_index_find(&by_scenario, input->name);
+        if (is_commanded && input->can_owner)
             printf("  %-36s scenario, taken from CAN (%s)\n", input->name, input->can_owner);
-        else if (signal_list_has(scenario->commanded, input))
+        else if (is_commanded)
             printf("  %-36s scenario\n", input->name);
         else if (input->can_owner)
             printf("  %-36s CAN (%s)\n", input->name, input->can_owner);

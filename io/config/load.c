@@ -24,15 +24,28 @@ static bool is_shipped(const char *path)
     return strncmp(path, SHIPPED_PREFIX, strlen(SHIPPED_PREFIX)) == 0;
 }
 
+static void add_source(struct load *load, struct source source)
+{
+    *ARENA_APPEND(&load->arena, load->sources, load->source_count) = source;
+    *name_index_slot(&load->sources_by_path, &load->arena, source.path) = load->source_count;
+}
+
 void load_provide(struct load *load, const char *path, const char *bytes, size_t size)
 {
-    *ARENA_APPEND(&load->arena, load->sources, load->source_count) = (struct source){
-        arena_printf(&load->arena, "%s", path), arena_strndup(&load->arena, bytes, size), size};
+    add_source(load, (struct source){arena_printf(&load->arena, "%s", path),
+                                     arena_strndup(&load->arena, bytes, size), size});
+}
+
+void load_share(struct load *load, const struct load *owner)
+{
+    for (size_t i = 0; i < owner->source_count; i++)
+        add_source(load, owner->sources[i]);
 }
 
 /* Through a memory stream, since a pipe has no size. */
-static bool read_from_disk(struct load *load, const char *path)
+static bool read_from_disk(struct load *load, const char *name)
 {
+    const char *path = load_disk_path(load, name);
     FILE *file = fopen(path, "re");
     if (!file)
         return problem_set(&load->problem, "can't read %s: %s; check the file's name and permissions", path,
@@ -48,7 +61,7 @@ static bool read_from_disk(struct load *load, const char *path)
     const size_t mark =
         strncmp(bytes, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
     if (!error)
-        load_provide(load, path, bytes + mark, size - mark);
+        load_provide(load, name, bytes + mark, size - mark);
     free(bytes);
     if (error == EFBIG)
         return problem_set(&load->problem, "%s is larger than %d MB, the limit for an input file", path,
@@ -65,18 +78,14 @@ bool load_file(struct load *load, const char *path, struct source *source)
             &load->problem,
             "%s is one file too many: at most %d may be read, into %d GB; use fewer or shorter tables", path,
             MOST_FILES, MOST_MEMORY_GB);
-    size_t index = load->source_count;
-    for (size_t i = 0; i < load->source_count; i++)
-        index = strcmp(load->sources[i].path, path) == 0 ? i : index;
-    if (index == load->source_count) {
+    if (!name_index_find(&load->sources_by_path, path)) {
         if (load->sources_only)
             return problem_set(&load->problem, "%s is not among the files that this run was made from", path);
-        if (!read_from_disk(load, load_disk_path(load, path)))
+        if (!read_from_disk(load, path))
             return false;
         load->disk_read_count++;
-        load->sources[index].path = arena_printf(&load->arena, "%s", path);
     }
-    *source = load->sources[index];
+    *source = load->sources[name_index_find(&load->sources_by_path, path) - 1];
     return true;
 }
 

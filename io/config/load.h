@@ -2,6 +2,7 @@
  * replay can serve them from the log. */
 #pragma once
 
+#include "io/text/name_index.h"
 #include "plant/base/arena.h"
 #include "plant/base/problem.h"
 
@@ -20,6 +21,7 @@ struct load {
     bool sources_only;        /* read nothing from the disk */
     struct csv_table *tables; /* each CSV file parsed so far */
     size_t table_count;
+    struct name_index sources_by_path, tables_by_path;
     const char *program; /* the file near which shipped files lie; nullptr for the running program */
     const char **warnings;
     size_t warning_count;
@@ -30,6 +32,9 @@ bool load_file(struct load *load, const char *path, struct source *source);
 
 /* Makes `path` readable without the disk, in place of any earlier file of that name. Copies both. */
 void load_provide(struct load *load, const char *path, const char *bytes, size_t size);
+
+/* Makes the files of `owner`, which must outlive `load`, readable through it too. */
+void load_share(struct load *load, const struct load *owner);
 
 /* Something tolerated that the user should hear of; the command prints it. */
 void load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2);

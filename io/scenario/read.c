@@ -16,8 +16,7 @@ static bool read_takes(struct scenario_reader *reader, const struct node *list)
             struct signal *input = signal_require(reader->setting->signals, *name, &load->problem);
             if (!input)
                 return node_blame(load, node);
-            if (input->can_owner)
-                signal_list_include(&reader->scenario->taken, &load->arena, input);
+            take_input(reader, input);
             if (!claim_input(reader, node, input))
                 return false;
         }
@@ -87,12 +86,10 @@ static bool read_lead(struct load *load, const struct node *map, struct lead_sta
 static bool check_listeners(struct scenario_reader *reader, const struct node *events)
 {
     const struct scenario *scenario = reader->scenario;
-    const struct signal_list inputs = scenario->events.inputs;
-    if (!scenario->task.works[DRIVER_PEDALS] &&
-        signal_list_has(inputs, signal_find(&scenario->signals, "driver.speed")))
+    if (!scenario->task.works[DRIVER_PEDALS] && name_index_find(&reader->channels, "driver.speed"))
         return node_fail(reader->load, events,
                          "driver.speed is set, but no driver holds a speed; add `driver: {speed: ...}`");
-    if (!scenario->lead.present && signal_list_has(inputs, signal_find(&scenario->signals, "lead.speed")))
+    if (!scenario->lead.present && name_index_find(&reader->channels, "lead.speed"))
         return node_fail(
             reader->load, events,
             "lead.speed is set, but there is no lead vehicle; add `lead: {range: ..., speed: ...}`");
@@ -103,7 +100,7 @@ struct scenario *scenario_read(struct load *load, const struct node *root,
                                const struct scenario_setting *setting)
 {
     struct scenario *scenario = ARENA_NEW(&load->arena, struct scenario, 1);
-    struct scenario_reader reader = {load, setting, scenario};
+    struct scenario_reader reader = {.load = load, .setting = setting, .scenario = scenario};
     *scenario = (struct scenario){.duration_ticks = INT64_MAX,
                                   .signals = {.arena = &load->arena, .parent = setting->signals},
                                   .state = {.arena = &load->arena, .pool = setting->pool}};

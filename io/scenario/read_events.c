@@ -11,7 +11,7 @@ static bool read_channel(struct scenario_reader *reader, const struct node *node
     struct signal *input = signal_require(reader->setting->signals, name, &load->problem);
     if (!input)
         return node_blame(load, node);
-    *channel = signal_list_include(&reader->scenario->events.inputs, &load->arena, input);
+    *channel = include_input(&load->arena, &reader->scenario->events.inputs, &reader->channels, input);
     return claim_input(reader, node, input);
 }
 
@@ -27,10 +27,11 @@ static bool read_actions(struct scenario_reader *reader, const struct node *valu
             !read_waveform(reader, value, events->inputs.items[action.channel], names[1] ? wheel : NO_WHEEL,
                            &action.waveform))
             return false;
-        for (size_t i = event->first_action; i < events->action_count; i++)
-            if (events->actions[i].channel == action.channel)
-                return node_fail(reader->load, value, "this event sets %s twice; remove one", names[wheel]);
+        size_t *latest = name_index_slot(&reader->latest_actions, &reader->load->arena, names[wheel]);
+        if (*latest > event->first_action)
+            return node_fail(reader->load, value, "this event sets %s twice; remove one", names[wheel]);
         *ARENA_APPEND(&reader->load->arena, events->actions, events->action_count) = action;
+        *latest = events->action_count;
         event->action_count++;
     }
     return true;

@@ -93,16 +93,32 @@ bool add_named_signal(struct scenario_reader *reader, const struct node *node, c
     return true;
 }
 
+size_t include_input(struct arena *arena, struct signal_list *list, struct name_index *index,
+                     struct signal *input)
+{
+    size_t *number = name_index_slot(index, arena, input->name);
+    if (!*number) {
+        *ARENA_APPEND(arena, list->items, list->count) = input;
+        *number = list->count;
+    }
+    return *number - 1;
+}
+
+void take_input(struct scenario_reader *reader, struct signal *input)
+{
+    if (input->can_owner)
+        include_input(&reader->load->arena, &reader->scenario->taken, &reader->taken, input);
+}
+
 bool claim_input(struct scenario_reader *reader, const struct node *node, struct signal *input)
 {
-    struct scenario *scenario = reader->scenario;
     if (!(input->flags & SIGNAL_INPUT))
         return node_fail(reader->load, node, "%s is no input, so it can't be set%s", input->name,
                          input->flags & SIGNAL_SENSOR ? "; inject a fault instead" : "");
-    signal_list_include(&scenario->commanded, &reader->load->arena, input);
-    if (input->can_owner && reader->setting->takes_what_it_needs)
-        signal_list_include(&scenario->taken, &reader->load->arena, input);
-    return !input->can_owner || signal_list_has(scenario->taken, input) ||
+    include_input(&reader->load->arena, &reader->scenario->commanded, &reader->commanded, input);
+    if (reader->setting->takes_what_it_needs)
+        take_input(reader, input);
+    return !input->can_owner || name_index_find(&reader->taken, input->name) ||
            node_fail(reader->load, node,
                      "%s has two writers: CAN (%s) and this scenario; list it under `takes:` or remove one",
                      input->name, input->can_owner);

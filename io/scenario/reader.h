@@ -7,7 +7,13 @@ struct scenario_reader {
     struct load *load;
     const struct scenario_setting *setting;
     struct scenario *scenario;
+    struct name_index commanded, taken, channels; /* of the scenario's lists of inputs */
+    struct name_index latest_actions;             /* of each input */
 };
+
+/* As signal_list_include, for a list that may be long. */
+size_t include_input(struct arena *arena, struct signal_list *list, struct name_index *index,
+                     struct signal *input);
 
 enum { NO_WHEEL = -1 };
 
@@ -28,6 +34,9 @@ bool add_named_signal(struct scenario_reader *reader, const struct node *node, c
 
 /* Lets the scenario command an input, unless CAN does and `takes` doesn't list it. */
 bool claim_input(struct scenario_reader *reader, const struct node *node, struct signal *input);
+
+/* From CAN, if that commands it. */
+void take_input(struct scenario_reader *reader, struct signal *input);
 
 /* A list of pairs, or a mapping with `csv` and the two column keys. */
 struct series {

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMES_LISTED = 20 };
@@ -95,6 +96,41 @@ static bool is_comment(const struct csv_row *row)
     return *row->cells[0] == '#' && !isupper((unsigned char)row->cells[0][1]) && row->cells[0][1] != '#';
 }
 
+struct csv_heading {
+    const char *name;
+    size_t column;
+};
+
+static int plain_letter(char letter)
+{
+    return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+static int by_name(const void *first, const void *second)
+{
+    const char *a = ((const struct csv_heading *)first)->name,
+               *b = ((const struct csv_heading *)second)->name;
+    while (*a && plain_letter(*a) == plain_letter(*b))
+        a++, b++;
+    return plain_letter(*a) - plain_letter(*b);
+}
+
+static void sort_headings(struct arena *arena, struct csv_table *table)
+{
+    struct csv_heading *headings = table->headings =
+        ARENA_NEW(arena, struct csv_heading, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++)
+        headings[i] = (struct csv_heading){table->columns[i].name, i};
+    qsort(headings, table->column_count, sizeof *headings, by_name);
+    for (size_t i = 0; i < table->column_count; i++) {
+        struct csv_heading *last = table->heading_count ? &headings[table->heading_count - 1] : nullptr;
+        if (last && by_name(last, &headings[i]) == 0)
+            table->columns[last->column].has_namesake = true;
+        else
+            headings[table->heading_count++] = headings[i];
+    }
+}
+
 static bool parse(struct load *load, struct source source, struct csv_table *table)
 {
     const char *path = source.path;
@@ -125,6 +161,7 @@ static bool parse(struct load *load, struct source source, struct csv_table *tab
         name_column(arena, header->cells[i], cell_at(units, i), &table->columns[i]);
         table->columns[i].values = ARENA_NEW(arena, double, cells.count - first);
     }
+    sort_headings(arena, table);
     for (const struct csv_row *row = &cells.rows[first]; row < cells.rows + cells.count; row++)
         if (!is_comment(row) && !fill_row(load, row, decimal_mark, table))
             return false;
@@ -136,48 +173,32 @@ bool csv_table_load(struct load *load, const char *path, struct csv_table *table
     struct source source;
     if (!load_file(load, path, &source))
         return false;
-    size_t index = 0;
-    while (index < load->table_count && load->tables[index].bytes != source.bytes)
-        index++;
-    if (index == load->table_count) {
+    size_t *number = name_index_slot(&load->tables_by_path, &load->arena, source.path);
+    if (!*number || load->tables[*number - 1].bytes != source.bytes) {
         if (!parse(load, source, table))
             return false;
         *ARENA_APPEND(&load->arena, load->tables, load->table_count) = *table;
+        *number = load->table_count;
     }
-    *table = load->tables[index];
-    table->columns = memcpy(ARENA_NEW(&load->arena, struct csv_column, table->column_count), table->columns,
-                            table->column_count * sizeof *table->columns);
+    *table = load->tables[*number - 1];
     return true;
-}
-
-static bool same_name(const char *a, const char *b)
-{
-    for (; *a && *b; a++, b++)
-        if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
-            !(strchr(" _-", *a) && strchr(" _-", *b)))
-            return false;
-    return *a == *b;
 }
 
 const struct csv_column *csv_table_find(const struct csv_table *table, const char *name)
 {
-    for (size_t i = 0; i < table->column_count; i++)
-        if (same_name(table->columns[i].name, name))
-            return &table->columns[i];
-    return nullptr;
+    const struct csv_heading *found = bsearch(&(struct csv_heading){.name = name}, table->headings,
+                                              table->heading_count, sizeof *found, by_name);
+    return found ? &table->columns[found->column] : nullptr;
 }
 
 static const struct csv_column *require_column(struct load *load, const struct csv_table *table,
                                                const char *name)
 {
-    const struct csv_column *column = csv_table_find(table, name),
-                            *end = table->columns + table->column_count;
-    for (const struct csv_column *other = column; other && ++other < end;) {
-        if (same_name(other->name, name)) {
-            problem_set(&load->problem, "%s:%zu: two columns are named \"%s\"; rename one", table->path,
-                        table->header_line, name);
-            return nullptr;
-        }
+    const struct csv_column *column = csv_table_find(table, name);
+    if (column && column->has_namesake) {
+        problem_set(&load->problem, "%s:%zu: two columns are named \"%s\"; rename one", table->path,
+                    table->header_line, name);
+        return nullptr;
     }
     if (!column) {
         problem_set(&load->problem, "%s:%zu: no column is named \"%s\"; there are", table->path,

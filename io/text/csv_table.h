@@ -11,6 +11,7 @@ struct csv_column {
     double *values;   /* as written; NaN for a cell that is empty or no number */
     const char *first_bad_cell;
     size_t first_bad_line; /* 0 if every cell is a number */
+    bool has_namesake;
 };
 
 struct csv_table {
@@ -18,11 +19,13 @@ struct csv_table {
     const char *bytes; /* of its source */
     struct csv_column *columns;
     size_t column_count, row_count;
+    struct csv_heading *headings; /* each name once, sorted */
+    size_t heading_count;
     size_t header_line;
     size_t *lines; /* of each row */
 };
 
-/* A file is parsed once for each `load`. The caller may change `columns`, but not their values. */
+/* A file is parsed once for each `load`. Its columns are shared, so leave them as they are. */
 bool csv_table_load(struct load *load, const char *path, struct csv_table *table);
 
 /* By name, in any letter case; nullptr if there is none. */

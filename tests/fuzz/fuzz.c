@@ -45,8 +45,7 @@ bool fuzz_try(const struct fuzz_target *target, const void *bytes, size_t size, 
 {
     const struct load *files = known_files();
     struct load load = {.sources_only = true};
-    for (size_t i = 0; i < files->source_count; i++)
-        *ARENA_APPEND(&load.arena, load.sources, load.source_count) = files->sources[i];
+    load_share(&load, files);
     const bool accepted = target->read(&load, arena_strndup(&load.arena, bytes, size), size);
     FUZZ_REQUIRE(accepted || load.problem.text[0]);
     *problem = load.problem;

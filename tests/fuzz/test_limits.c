@@ -24,7 +24,6 @@ static const struct excess {
     {"deep.yaml", {{"[", 100000}}, "nests more than 32 deep"},
     {"keys.yaml", {{"k#: 1\n", 10001}}, "at most 10000 keys"},
     {"merged.yaml", {{"<<: [", 1}, {"{k#: 1},", 10001}, {"]", 1}}, "at most 10000 keys"},
-    {"anchors.yaml", {{"- &a# 1\n", 1001}}, "at most 1000 anchors"},
     {"aliases.yaml", {{"- &a ", 1}, {"xxxxxxxxxx", 10000}, {"\n- *a", 1000}}, "more than 8 MB of text"},
     {"checks.yaml", {{RUN "checks: [&a {never: time < 0}", 1}, {", *a", 10000}, {"]", 1}}, "more than 10000"},
     {"events.yaml", {{RUN "events: [&a {}", 1}, {", *a", 100000}, {"]", 1}}, "more than 100000"},
@@ -37,9 +36,7 @@ static const struct excess {
     {"keys.tir", {{"K# = 1\n", 5001}}, "more than 5000 keys"},
     {"messages.dbc", {{"BO_ # M#: 8 A\n", 8193}}, "messages.dbc:8193: the file has more than 8192 messages"},
     {"signals.dbc", {{"BO_ 1 M: 8 A\n", 1}, {"SG_ S\n", 200001}}, "more than 200000 signals"},
-    {"defaults.dbc",
-     {{"BO_ 1 M: 8 A\n" SIGNAL, 1}, {"BA_DEF_DEF_ \"GenSigStartValue\" 1;\n", 65}},
-     "more than 64"},
+    {"values.dbc", {{"BO_ 1 M: 8 A\n" SIGNAL "VAL_ 1 S0 ", 1}, {"1\"\"", 5000000}}, "more than 5000000"},
 };
 
 static const char *write_parts(const struct excess *excess)
@@ -72,6 +69,30 @@ START_TEST(past_a_limit_comes_a_refusal)
     assert_status(outcome, 2);
     assert_contains(outcome.err, excesses[_i].name);
     assert_contains(outcome.err, excesses[_i].message);
+}
+END_TEST
+
+/* Each of these would outlast the cap if its cost grew with the square of its size. */
+static const struct excess large_inputs[] = {
+    {"quotes.dbc", {{"BO_ 1 M: 8 A\n", 1}, {"CM_ \\\"\n", 400000}}, "1 messages"},
+    {"defaults.dbc",
+     {{"BO_ # M#: 8 A\n", 8192}, {"BA_DEF_DEF_ \"GenMsgCycleTime\" \"#\";\n", 100000}},
+     "8192 with a cycle time"},
+    {"nodes.dbc",
+     {{"BO_ # M#: 8 A\n" SIGNAL, 8192}, {"BA_ \"SystemNodeLongSymbol\" BU_ N# \"Long#\";\n", 200000}},
+     "8192 signals"},
+    {"anchors.yaml",
+     {{RUN "takes:\n", 1}, {"- &a# input.throttle\n", 100000}, {"- *a0\n", 200000}},
+     "a valid run"},
+};
+
+START_TEST(a_large_input_costs_only_its_size)
+{
+    const char *path = write_parts(&large_inputs[_i]);
+    set_caps();
+    const struct outcome outcome = VPLANT("check", path);
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, large_inputs[_i].message);
 }
 END_TEST
 
@@ -115,6 +136,7 @@ END_TEST
 SUITE(limits)
 {
     tcase_add_loop_test(tests, past_a_limit_comes_a_refusal, 0, COUNT_OF(excesses));
+    tcase_add_loop_test(tests, a_large_input_costs_only_its_size, 0, COUNT_OF(large_inputs));
     tcase_add_loop_test(tests, what_is_no_file_is_refused, 0, 2);
     tcase_add_test(tests, a_table_is_parsed_once);
     tcase_add_test(tests, a_load_bounds_its_memory_and_warnings);

@@ -29,6 +29,7 @@ struct simulation simulate_file(const char *run_file, const char *const *words)
     simulation.summary = json_load_file(summary, 0, nullptr);
     json_array_append_new(summaries, simulation.summary);
     load.source_count = 0;
+    load.sources_by_path = (struct name_index){};
     ck_assert_msg(simulation.summary && csv_table_load(&load, log, &simulation.log), "%s",
                   simulation.outcome.err);
     return simulation;

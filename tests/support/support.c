@@ -68,7 +68,7 @@ const char *scratch_file(const char *name, const char *content)
 const char *read_file(const char *path)
 {
     struct source source = {};
-    memory.source_count = 0; /* the file may have changed since it was last read */
+    memory.sources_by_path = (struct name_index){}; /* the file may have changed since it was last read */
     ck_assert_msg(load_file(&memory, path, &source), "%s", memory.problem.text);
     return source.bytes;
 }

@@ -68,6 +68,8 @@ static inline void bit_field_put(const struct bit_field *field, uint8_t *payload
 
 static inline bool bit_fields_overlap(const struct bit_field *a, const struct bit_field *b)
 {
+    if (a->end_byte <= b->first_byte || b->end_byte <= a->first_byte)
+        return false;
     uint8_t payload[64] = {};
     bit_field_put(a, payload, a->mask);
     return bit_field_get(b, payload) != 0;

@@ -2,29 +2,22 @@
 
 struct dbc_signal *dbc_find_signal(const struct dbc_message *message, const char *name)
 {
-    for (size_t i = 0; i < message->signal_count; i++)
-        if (!strcmp(message->signals[i].name, name) || !strcmp(message->signals[i].short_name, name))
-            return &message->signals[i];
-    return nullptr;
+    const size_t number = name_index_find(&message->signals_by_name, name);
+    return number ? &message->signals[number - 1] : nullptr;
 }
 
 const struct dbc_message *dbc_require_message(const struct dbc *dbc, const char *name,
                                               struct problem *problem)
 {
-    const struct dbc_message *found = nullptr;
-    for (const struct dbc_message *message = dbc->messages; message < dbc->messages + dbc->message_count;
-         message++) {
-        if (strcmp(message->name, name) != 0 && strcmp(message->short_name, name) != 0)
-            continue;
-        if (found && found->id != message->id) { /* else the later one replaces it */
-            problem_set(problem, "%s has two messages named \"%s\", on lines %zu and %zu; rename one",
-                        dbc->path, name, found->line, message->line);
-            return nullptr;
-        }
-        found = message;
+    const size_t number = name_index_find(&dbc->messages_by_name, name),
+                 namesake = name_index_find(&dbc->namesakes, name);
+    if (namesake) {
+        problem_set(problem, "%s has two messages named \"%s\", on lines %zu and %zu; rename one", dbc->path,
+                    name, dbc->messages[number - 1].line, dbc->messages[namesake - 1].line);
+        return nullptr;
     }
-    if (found)
-        return found;
+    if (number)
+        return &dbc->messages[number - 1];
     struct nearest_name nearest = {.wanted = name};
     for (size_t i = 0; i < dbc->message_count; i++)
         nearest_name_offer(&nearest, dbc->messages[i].name);

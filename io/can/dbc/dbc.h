@@ -5,6 +5,7 @@
 #include "io/can/dbc/bit_field.h"
 #include "io/can/frame.h"
 #include "io/config/load.h"
+#include "io/text/name_index.h"
 
 #include <stdio.h>
 
@@ -23,7 +24,7 @@ struct dbc_signal {
     const struct dbc_signal *selector; /* that says whether a frame carries this signal; nullptr if all do */
     struct dbc_range {
         uint64_t low, high;
-    } *ranges; /* of the selector's values for which it is carried */
+    } *ranges; /* of the selector's values for which it is carried, by their low ends */
     size_t range_count;
     double min, max;
     uint64_t start_bits;
@@ -47,6 +48,7 @@ struct dbc_message {
     struct dbc_names senders;
     struct dbc_signal *signals;
     size_t signal_count;
+    struct name_index signals_by_name;
     size_t line;
     const char *flaw; /* "file:line: cause" if some of it was skipped; else nullptr */
 };
@@ -56,7 +58,8 @@ struct dbc {
     struct dbc_message *messages;
     size_t message_count;
     struct dbc_names nodes;
-    uint16_t *slots; /* a hash table from id to index + 1 */
+    uint16_t *slots;                               /* a hash table from id to index + 1 */
+    struct name_index messages_by_name, namesakes; /* the latter has a second message of the name */
 };
 
 enum { DBC_SLOT_BITS = 14, DBC_MOST_MESSAGES = 1 << (DBC_SLOT_BITS - 1), DBC_MOST_SIGNALS = 2048 };

@@ -136,12 +136,16 @@ bool scan_text(struct scanner *scanner, const char **text)
 
 void scan_past_statement(struct scanner *scanner)
 {
-    for (;;) {
+    for (const char *start = scanner->at;;) {
         scanner->at += strcspn(scanner->at, "\";\r\n");
         if (*scanner->at != '"')
             break;
         if (scan_text(scanner, nullptr))
             continue;
+        if (scanner->at > start && scanner->at[-1] == '\\') { /* escaped, so it opens no text */
+            scanner->at += strcspn(scanner->at, "\r\n");
+            continue;
+        }
         /* Text goes on over lines only if its end also ends a statement, so that a lost quote hides nothing.
          */
         const char *end = closing_quote(scanner->at + 1, "\"");

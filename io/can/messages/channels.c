@@ -1,10 +1,9 @@
 /* The signals `can.BUS.MESSAGE.SIGNAL`, and their units. */
 #include "io/can/messages/loader.h"
 
-enum { MOST_UNIT_READINGS = 512, MOST_COUNT_BITS = 4 };
+enum { MOST_COUNT_BITS = 4 };
 
 struct unit_reading {
-    const char *text;
     const char *si;
     double to_si;
     bool is_known;
@@ -12,10 +11,10 @@ struct unit_reading {
 
 static struct unit_reading read_unit(struct network_loader *loader, const char *text)
 {
-    for (size_t i = 0; i < loader->unit_reading_count; i++)
-        if (!strcmp(loader->unit_readings[i].text, text))
-            return loader->unit_readings[i];
-    struct unit_reading reading = {.text = text, .si = "", .to_si = 1};
+    size_t *number = name_index_slot(&loader->units_by_text, loader->arena, text);
+    if (*number)
+        return loader->unit_readings[*number - 1];
+    struct unit_reading reading = {.si = "", .to_si = 1};
     struct unit unit;
     if (text[strspn(text, " ")] && unit_parse(text, &unit, &loader->load->problem)) {
         reading.is_known = true;
@@ -23,8 +22,8 @@ static struct unit_reading read_unit(struct network_loader *loader, const char *
         if (!dimension_equal(unit.dimension, (struct dimension){}))
             reading.si = arena_printf(loader->arena, "%s", dimension_name(unit.dimension).text);
     }
-    if (loader->unit_reading_count < MOST_UNIT_READINGS)
-        *ARENA_APPEND(loader->arena, loader->unit_readings, loader->unit_reading_count) = reading;
+    *ARENA_APPEND(loader->arena, loader->unit_readings, loader->unit_reading_count) = reading;
+    *number = loader->unit_reading_count;
     return reading;
 }
 

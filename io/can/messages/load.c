@@ -235,7 +235,7 @@ static bool read_mappings(struct network_loader *loader)
         for (size_t i = 0; i < bus->sender_count; i++)
             if (!sender_load(loader, &bus->senders[i]))
                 return false;
-        schedule_stagger(bus, network->step_ns);
+        schedule_stagger(loader->arena, bus, network->step_ns);
         if (bus->sender_count && !network->delay_line)
             network->delay_line = STATE_NEW(loader->state, struct delay_queue, 1);
     }

@@ -12,6 +12,7 @@ struct network_loader {
     struct crc *crcs;
     struct unit_reading *unit_readings; /* a DBC has few units and many signals */
     size_t unit_reading_count;
+    struct name_index units_by_text;
 };
 
 constexpr double LONGEST_PERIOD_S = 3600.0;
@@ -36,4 +37,4 @@ bool sender_load(struct network_loader *loader, struct sender *sender);
 bool receiver_load(struct network_loader *loader, struct receiver *receiver);
 
 /* Gives each sender the first tick that spreads the bus's frames most evenly. */
-void schedule_stagger(struct bus *bus, int64_t step_ns);
+void schedule_stagger(struct arena *arena, struct bus *bus, int64_t step_ns);

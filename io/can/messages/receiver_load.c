@@ -19,10 +19,10 @@ static const struct signal_table *local_scope(struct network_loader *loader, con
 
 static const struct channel *channel_behind(const struct message *message, const struct signal *signal)
 {
-    for (size_t i = 0; i < message->dbc->signal_count; i++)
-        if (message->channels[i].value == signal->value)
-            return &message->channels[i];
-    return nullptr;
+    const size_t count = message->dbc->signal_count; /* whose values lie side by side */
+    const size_t index =
+        count ? ((uintptr_t)signal->value - (uintptr_t)message->channels[0].value) / sizeof(double) : 0;
+    return index < count ? &message->channels[index] : nullptr;
 }
 
 static bool compile(struct load *load, const struct message *message, const struct signal_table *scope,

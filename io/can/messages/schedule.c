@@ -1,6 +1,8 @@
 /* When frames go, and how much of the bus they take. */
 #include "io/can/messages/loader.h"
 
+#include <stdlib.h>
+
 /* Periods that divide this many ticks are placed exactly; others drift past each other in any case. */
 enum { WINDOW_TICKS = 2000 };
 
@@ -44,30 +46,27 @@ static int64_t quietest_start(const float *busy_s, int64_t period_ticks)
     return best;
 }
 
-static int64_t next_longer_period_ns(const struct bus *bus, int64_t than_ns)
+static int by_period(const void *first, const void *second)
 {
-    int64_t next_ns = INT64_MAX;
-    for (size_t i = 0; i < bus->sender_count; i++)
-        if (bus->senders[i].period_ns > than_ns && bus->senders[i].period_ns < next_ns)
-            next_ns = bus->senders[i].period_ns;
-    return next_ns;
+    const struct sender *a = *(const struct sender *const *)first, *b = *(const struct sender *const *)second;
+    return a->period_ns != b->period_ns ? (a->period_ns < b->period_ns ? -1 : 1) : (a > b) - (a < b);
 }
 
 /* Short periods go first, since they have the least choice. */
-void schedule_stagger(struct bus *bus, int64_t step_ns)
+void schedule_stagger(struct arena *arena, struct bus *bus, int64_t step_ns)
 {
+    const struct sender **senders = ARENA_NEW(arena, const struct sender *, bus->sender_count);
+    for (size_t i = 0; i < bus->sender_count; i++)
+        senders[i] = &bus->senders[i];
+    qsort(senders, bus->sender_count, sizeof *senders, by_period);
     float busy_s[WINDOW_TICKS] = {};
-    for (int64_t period_ns = 0; (period_ns = next_longer_period_ns(bus, period_ns)) < INT64_MAX;) {
-        const int64_t period_ticks = period_ns / step_ns;
-        for (size_t i = 0; i < bus->sender_count; i++) {
-            if (bus->senders[i].period_ns != period_ns)
-                continue;
-            const int64_t start = quietest_start(busy_s, period_ticks);
-            const float frame_s = (float)link_frame_time_s(&bus->config, &bus->senders[i].shape);
-            for (int64_t tick = start; tick < WINDOW_TICKS; tick += period_ticks)
-                // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a period is at least one tick
-                busy_s[tick] += frame_s;
-            bus->due_ns[i] = start * step_ns;
-        }
+    for (size_t i = 0; i < bus->sender_count; i++) {
+        const int64_t period_ticks = senders[i]->period_ns / step_ns;
+        const int64_t start = quietest_start(busy_s, period_ticks);
+        const float frame_s = (float)link_frame_time_s(&bus->config, &senders[i]->shape);
+        for (int64_t tick = start; tick < WINDOW_TICKS; tick += period_ticks)
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a period is at least one tick
+            busy_s[tick] += frame_s;
+        bus->due_ns[senders[i] - bus->senders] = start * step_ns;
     }
 }

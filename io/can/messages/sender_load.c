@@ -91,19 +91,26 @@ static bool read_mapping(struct network_loader *loader, struct field *field, con
     return true;
 }
 
+static bool ranges_meet(const struct dbc_signal *a, const struct dbc_signal *b)
+{
+    for (size_t i = 0, j = 0; i < a->range_count && j < b->range_count;) {
+        if (a->ranges[i].high < b->ranges[j].low)
+            i++;
+        else if (b->ranges[j].high < a->ranges[i].low)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
 /* False only if one multiplexer never selects both. */
 static bool share_frames(const struct dbc_signal *a, const struct dbc_signal *b)
 {
     for (; a->selector; a = a->selector)
-        for (const struct dbc_signal *other = b; other->selector; other = other->selector) {
-            bool meet = a->selector != other->selector;
-            for (size_t i = 0; i < a->range_count; i++)
-                for (size_t j = 0; j < other->range_count; j++)
-                    meet |= a->ranges[i].low <= other->ranges[j].high &&
-                            other->ranges[j].low <= a->ranges[i].high;
-            if (!meet)
+        for (const struct dbc_signal *other = b; other->selector; other = other->selector)
+            if (a->selector == other->selector && !ranges_meet(a, other))
                 return false;
-        }
     return true;
 }
 
@@ -117,8 +124,8 @@ static bool check_overlaps(struct load *load, const struct sender *sender, const
         return node_fail(load, node,
                          "the counter or checksum overwrites this signal; remove its mapping, or move them");
     for (const struct field *other = sender->fields; other < sender->fields + sender->field_count; other++)
-        if (other->text && bit_fields_overlap(&signal->bits, &other->channel->dbc->bits) &&
-            share_frames(signal, other->channel->dbc))
+        if (other->text && share_frames(signal, other->channel->dbc) &&
+            bit_fields_overlap(&signal->bits, &other->channel->dbc->bits))
             return node_fail(load, node, "it shares bits with %s, which is mapped too; map only one of them",
                              other->channel->dbc->name);
     return true;
@@ -174,13 +181,16 @@ static int by_payload(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct page));
 }
 
+/* Keeps them in order. One past the limit is taken, to be refused. */
 static void add_page(struct arena *arena, struct sender *sender, const struct page *page)
 {
-    for (size_t i = 0; i < sender->page_count; i++)
-        if (!by_payload(&sender->pages[i], page))
-            return;
-    if (sender->page_count <= MOST_PAGES) /* one more, to be refused */
-        *ARENA_APPEND(arena, sender->pages, sender->page_count) = *page;
+    if (sender->page_count > MOST_PAGES ||
+        (sender->page_count && bsearch(page, sender->pages, sender->page_count, sizeof *page, by_payload)))
+        return;
+    struct page *place = ARENA_APPEND(arena, sender->pages, sender->page_count);
+    for (; place > sender->pages && by_payload(page, place - 1) < 0; place--)
+        *place = place[-1];
+    *place = *page;
 }
 
 /* As many pages as it takes for every multiplexed signal to be sent. Fields are still in the DBC's order. */
@@ -202,7 +212,6 @@ static void lay_out_pages(struct arena *arena, struct sender *sender)
     }
     if (!sender->page_count)
         add_page(arena, sender, &start);
-    qsort(sender->pages, sender->page_count, sizeof start, by_payload);
 }
 
 static void make_input(const struct field *field)

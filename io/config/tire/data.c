@@ -157,6 +157,9 @@ bool tire_data_load(struct load *load, const char *path, const struct tire_data_
     const double *columns[TIRE_COLUMN_COUNT] = {};
     if (!csv_table_load(load, path, &table))
         return false;
+    if (format->force_gaps) /* allow_gaps changes them */
+        table.columns = memcpy(ARENA_NEW(&load->arena, struct csv_column, table.column_count), table.columns,
+                               table.column_count * sizeof *table.columns);
     memset(data->has, 0, sizeof data->has);
     data->lines = table.lines;
     for (int column = 0; column < (format->points_only ? TIRE_FX : TIRE_COLUMN_COUNT); column++)

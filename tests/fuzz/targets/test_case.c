@@ -2,7 +2,6 @@
  * on it. The line after `#set` is a --set argument, and a line `#bench` tests on bench.yaml. The test counts
  * as interrupted, so nothing is rehearsed or played. */
 #include "analysis/closed_loop/reference.h"
-#include "analysis/parallel/borrowed_files.h"
 #include "analysis/suite/report.h"
 #include "analysis/suite/result.h"
 #include "analysis/suite/test_file.h"
@@ -44,7 +43,7 @@ FUZZ_TARGET(test_case)
                                      : offline_executor_new(load, (struct lockstep_program){})};
     FUZZ_REQUIRE(file.executor);
     file.executor->interrupted = &interrupted;
-    load_borrow_files(&file.load, load);
+    load_share(&file.load, load);
     const bool valid = test_file_load(&file, NAMES(setting));
     if (valid)
         tick_and_report(&file);
