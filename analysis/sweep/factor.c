@@ -1,6 +1,5 @@
 #include "analysis/sweep/factor.h"
 
-#include "io/config/node_copy.h"
 #include "io/text/written_quantity.h"
 #include "plant/base/portable_math.h"
 #include "plant/base/random.h"

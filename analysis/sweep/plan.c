@@ -2,7 +2,6 @@
 
 #include "analysis/closed_loop/reference.h"
 #include "analysis/suite/result.h"
-#include "io/config/node_copy.h"
 
 #include <inttypes.h>
 #include <string.h>

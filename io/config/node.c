@@ -40,11 +40,21 @@ struct node *node_get(const struct node *map, const char *key)
     return nullptr;
 }
 
-static bool is_among(const char *key, const char *const *keys)
+bool name_is_among(const char *name, const char *const *names)
 {
-    while (*keys && strcmp(*keys, key) != 0)
-        keys++;
-    return *keys;
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+struct node *node_copy(struct load *load, const struct node *node)
+{
+    struct node *copy = ARENA_NEW(&load->arena, struct node, 1);
+    *copy = *node;
+    copy->count = 0;
+    for (size_t i = 0; i < node->count; i++)
+        node_add(load, copy, node_copy(load, node->items[i]));
+    return copy;
 }
 
 struct node *node_combine(struct load *load, const struct node *base, const struct node *other,
@@ -54,10 +64,10 @@ struct node *node_combine(struct load *load, const struct node *base, const stru
     *map = (struct node){
         .kind = NODE_MAP, .text = "", .file = other->file, .line = other->line, .column = other->column};
     for (size_t i = 0; i < base->count; i++)
-        if (!is_among(base->items[i]->key, keys))
+        if (!name_is_among(base->items[i]->key, keys))
             node_add(load, map, base->items[i]);
     for (size_t i = 0; i < other->count; i++)
-        if (is_among(other->items[i]->key, keys))
+        if (name_is_among(other->items[i]->key, keys))
             node_add(load, map, other->items[i]);
     return map;
 }
@@ -83,20 +93,20 @@ static bool cause_names(const char *cause, const char *key)
     return false;
 }
 
-static bool path_ends_in(const char *dotted_path, const char *key)
+static bool setting_ends_in(const char *setting, const char *key)
 {
-    const size_t length = strlen(dotted_path), tail = strlen(key);
-    return length >= tail && strcmp(dotted_path + length - tail, key) == 0 &&
-           (length == tail || dotted_path[length - tail - 1] == '.');
+    const size_t length = strlen(setting), tail = strlen(key);
+    return length >= tail && strcmp(setting + length - tail, key) == 0 &&
+           (length == tail || strchr(". ", setting[length - tail - 1]));
 }
 
 bool node_blame(struct load *load, const struct node *node)
 {
     if (node->key && !cause_names(load->problem.text, node->key) &&
-        !(node->setting && path_ends_in(node->setting, node->key)))
+        !(node->setting && setting_ends_in(node->setting, node->key)))
         problem_prefix(&load->problem, "%.200s: ", node->key);
     if (node->setting)
-        return problem_prefix(&load->problem, "--set %.200s: ", node->setting);
+        return problem_prefix(&load->problem, "%.200s: ", node->setting);
     return node->file && problem_prefix(&load->problem, "%s:%d:%d: ", node->file, node->line, node->column);
 }
 
@@ -136,7 +146,7 @@ bool node_expect_keys(struct load *load, const struct node *map, const char *con
     if (!node_expect(load, map, NODE_MAP))
         return false;
     for (size_t i = 0; map && i < map->count; i++) {
-        if (!is_among(map->items[i]->key, keys)) {
+        if (!name_is_among(map->items[i]->key, keys)) {
             struct node place = *map->items[i];
             place.key = nullptr;
             node_fail(load, &place, "unknown key \"%.80s\"", map->items[i]->key);

@@ -16,8 +16,8 @@ struct node {
     const char *text; /* of a scalar; else "" */
     struct node **items;
     size_t count;
-    const char *file;    /* nullptr for a value from --set */
-    const char *setting; /* the dotted key of that --set */
+    const char *file;    /* nullptr for a value from an override */
+    const char *setting; /* that override as messages name it: `--set dotted.key` */
     int line, column;
 };
 
@@ -26,12 +26,15 @@ struct node *node_load(struct load *load, const char *path);
 /* `file` names the text in messages and anchors its relative paths; nullptr gives messages no place. */
 struct node *node_parse(struct load *load, const char *file, const char *text, size_t size);
 
-/* The value of `--set dotted_key=text`. */
-struct node *node_parse_setting(struct load *load, const char *dotted_key, const char *text);
+/* The value of an override. */
+struct node *node_parse_setting(struct load *load, const char *setting, const char *text);
 
-/* Applies `dotted.key=YAML`. It may add a key or replace a mapping; a number picks a list's item. Where the
- * path goes on through the name of a YAML file, that file is first read in its place. */
+/* Applies a --set, `dotted.key=YAML`. It may add a key or replace a mapping; a number picks a list's item.
+ * Where the path goes on through the name of a YAML file, that file is first read in its place. */
 bool node_override(struct load *load, struct node *root, const char *assignment);
+
+/* The same for a value that the user gave in another way, so that messages name only its key. */
+bool node_set(struct load *load, struct node *root, const char *dotted_key, const char *yaml);
 
 /* Each of a list that is nullptr or nullptr-terminated. */
 bool node_override_all(struct load *load, struct node *root, const char *const *assignments);
@@ -42,6 +45,9 @@ struct node *node_combine(struct load *load, const struct node *base, const stru
 
 /* Writes the tree as YAML. */
 bool node_write(const struct node *node, FILE *to);
+
+/* A tree of its own, which shares only the texts. */
+struct node *node_copy(struct load *load, const struct node *node);
 
 void node_add(struct load *load, struct node *parent, struct node *item);
 
@@ -70,6 +76,9 @@ bool node_expect(struct load *load, const struct node *node, enum node_kind kind
 /* A mapping with no keys but these (nullptr-terminated). Suggests the nearest. */
 bool node_expect_keys(struct load *load, const struct node *map, const char *const *keys);
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, nullptr})
+
+/* Whether it is in a nullptr-terminated list. */
+bool name_is_among(const char *name, const char *const *names);
 
 struct node *node_require(struct load *load, const struct node *map, const char *key);
 

@@ -4,11 +4,10 @@
 
 #include "io/text/spaces.h"
 
-#include <search.h>
 #include <string.h>
 #include <yaml.h>
 
-enum { DEEPEST_NESTING = 32, MOST_NODES = 1000000, MOST_KEYS = 10000, MOST_ANCHORS = 1000, MOST_TEXT_MB = 8 };
+enum { DEEPEST_NESTING = 32, MOST_NODES = 1000000, MOST_KEYS = 10000, MOST_TEXT_MB = 8 };
 
 struct reader {
     struct load *load;
@@ -16,10 +15,8 @@ struct reader {
     size_t size;
     yaml_parser_t parser;
     yaml_event_t event;
-    struct anchor {
-        const char *name;
-        const struct node *node;
-    } *anchors;
+    const struct node **anchors;
+    struct name_index anchors_by_name;
     size_t anchor_count, node_count, text_bytes;
 };
 
@@ -112,9 +109,9 @@ static struct node *copy_node(struct reader *reader, const struct node *original
 static struct node *read_alias(struct reader *reader, int depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    for (size_t i = reader->anchor_count; i-- > 0;)
-        if (strcmp(reader->anchors[i].name, name) == 0)
-            return copy_node(reader, reader->anchors[i].node, depth);
+    const size_t number = name_index_find(&reader->anchors_by_name, name);
+    if (number)
+        return copy_node(reader, reader->anchors[number - 1], depth);
     const struct node place = place_of(reader, reader->event.start_mark);
     node_fail(reader->load, &place, "*%s has no complete &%s before it", name, name);
     return nullptr;
@@ -143,29 +140,23 @@ static bool read_list(struct reader *reader, struct node *list, int depth)
     return false;
 }
 
-/* A mapping while it is read, with a search tree of its items. */
 struct open_map {
     struct node *node;
-    void *by_key;
+    struct name_index by_key;
 };
-
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(((const struct node *)a)->key, ((const struct node *)b)->key);
-}
 
 static const struct node *find_item(const struct open_map *map, const char *key)
 {
-    const struct node *const *found = tfind(&(struct node){.key = key}, &map->by_key, compare_keys);
-    return found ? *found : nullptr;
+    const size_t number = name_index_find(&map->by_key, key);
+    return number ? map->node->items[number - 1] : nullptr;
 }
 
 static bool add_item(struct reader *reader, struct open_map *map, struct node *item)
 {
     if (map->node->count == MOST_KEYS)
         return node_fail(reader->load, item, "a mapping may hold at most %d keys", MOST_KEYS);
-    tsearch(item, &map->by_key, compare_keys);
     node_add(reader->load, map->node, item);
+    *name_index_slot(&map->by_key, &reader->load->arena, item->key) = map->node->count;
     return true;
 }
 
@@ -183,19 +174,20 @@ static bool merge(struct reader *reader, struct open_map *map, const struct node
     return true;
 }
 
-static bool read_items(struct reader *reader, struct open_map *map, int depth)
+static bool read_map(struct reader *reader, struct node *node, int depth)
 {
+    struct open_map map = {.node = node};
     const struct node *base = nullptr;
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
-            return !base || merge(reader, map, base);
+            return !base || merge(reader, &map, base);
         const struct node place = place_of(reader, reader->event.start_mark);
         if (reader->event.type != YAML_SCALAR_EVENT)
             return node_fail(reader->load, &place, "a key must be plain text");
         const char *key =
             arena_printf(&reader->load->arena, "%s", (const char *)reader->event.data.scalar.value);
         const bool merges = strcmp(key, "<<") == 0;
-        const struct node *first = merges ? base : find_item(map, key);
+        const struct node *first = merges ? base : find_item(&map, key);
         if (first)
             return node_fail(reader->load, &place,
                              "duplicate key \"%.200s\", first set on line %d; remove one", key, first->line);
@@ -207,22 +199,10 @@ static bool read_items(struct reader *reader, struct open_map *map, int depth)
         value->column = place.column;
         if (merges)
             base = value;
-        else if (!add_item(reader, map, value))
+        else if (!add_item(reader, &map, value))
             return false;
     }
     return false;
-}
-
-static void leave_to_arena(void *)
-{
-}
-
-static bool read_map(struct reader *reader, struct node *node, int depth)
-{
-    struct open_map map = {.node = node};
-    const bool whole = read_items(reader, &map, depth);
-    tdestroy(map.by_key, leave_to_arena);
-    return whole;
 }
 
 static struct node *read_node(struct reader *reader, const char *key, int depth)
@@ -251,12 +231,10 @@ static struct node *read_node(struct reader *reader, const char *key, int depth)
         return nullptr;
     if (!count_text(reader, node, node->text))
         return nullptr;
-    if (anchor && reader->anchor_count == MOST_ANCHORS) {
-        node_fail(reader->load, node, "a file may hold at most %d anchors", MOST_ANCHORS);
-        return nullptr;
+    if (anchor) {
+        *ARENA_APPEND(arena, reader->anchors, reader->anchor_count) = node;
+        *name_index_slot(&reader->anchors_by_name, arena, anchor) = reader->anchor_count;
     }
-    if (anchor)
-        *ARENA_APPEND(arena, reader->anchors, reader->anchor_count) = (struct anchor){anchor, node};
     return node;
 }
 
@@ -299,9 +277,9 @@ struct node *node_parse(struct load *load, const char *file, const char *text, s
     return parse(load, (struct source){file, text, size}, nullptr);
 }
 
-struct node *node_parse_setting(struct load *load, const char *dotted_key, const char *text)
+struct node *node_parse_setting(struct load *load, const char *setting, const char *text)
 {
-    return parse(load, (struct source){nullptr, text, strlen(text)}, dotted_key);
+    return parse(load, (struct source){nullptr, text, strlen(text)}, setting);
 }
 
 struct node *node_load(struct load *load, const char *path)

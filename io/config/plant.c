@@ -73,18 +73,6 @@ bool road_read(struct load *load, const struct node *map, struct road_params *ro
            read_profile(load, node_get(map, "profile"), &road->profile);
 }
 
-/* The vehicle may lie in a file of its own, which then takes the blame for its keys. */
-static bool derive(struct load *load, const struct node *root, const struct node *vehicle,
-                   const struct plant_params *params, struct plant_model *model)
-{
-    if (plant_model_derive(params, model, &load->problem))
-        return true;
-    const char *key = load->problem.key, *dot = strchr(key, '.');
-    if (strncmp(key, "vehicle", strlen("vehicle")) != 0)
-        return params_blame(load, root);
-    return node_blame(load, dot ? node_nearest(vehicle, dot + 1) : vehicle);
-}
-
 bool plant_read(struct load *load, const struct node *run_file_root, struct plant_params *params,
                 struct plant_model *model)
 {
@@ -94,10 +82,16 @@ bool plant_read(struct load *load, const struct node *run_file_root, struct plan
     params_default(&plant_params_table, params);
     params->given = true;
     double *step_s = params_find(&plant_params_table, params, "step", &step);
-    return vehicle && vehicle_read(load, vehicle, &params->vehicle) &&
-           road_read(load, node_get(run_file_root, "road"), &params->road) &&
-           params_read(load, node_get(run_file_root, "start"), &start_params_table, &params->start,
-                       nullptr) &&
-           node_quantity(load, node_get(run_file_root, "step"), step->unit, step->min, step->max, step_s) &&
-           derive(load, run_file_root, vehicle, params, model);
+    if (!vehicle || !vehicle_read(load, vehicle, &params->vehicle) ||
+        !road_read(load, node_get(run_file_root, "road"), &params->road) ||
+        !params_read(load, node_get(run_file_root, "start"), &start_params_table, &params->start, nullptr) ||
+        !node_quantity(load, node_get(run_file_root, "step"), step->unit, step->min, step->max, step_s))
+        return false;
+    if (plant_model_derive(params, model, &load->problem))
+        return true;
+    /* The vehicle may lie in a file of its own, which then takes the blame for its keys. */
+    const char *key = load->problem.key, *dot = strchr(key, '.');
+    if (strncmp(key, "vehicle", strlen("vehicle")) != 0)
+        return params_blame(load, run_file_root);
+    return node_blame(load, dot ? node_nearest(vehicle, dot + 1) : vehicle);
 }

@@ -70,9 +70,7 @@ static struct node *bench_tree(struct change *change, json_t *parameters)
     json_t *value;
     json_object_foreach(parameters, name, value)
     {
-        if (root && !node_override(load, root,
-                                   arena_printf(&load->arena, "%s=%s", name,
-                                                json_is_string(value) ? json_string_value(value) : "")))
+        if (root && !node_set(load, root, name, json_is_string(value) ? json_string_value(value) : ""))
             return nullptr;
     }
     return root;
@@ -277,10 +275,7 @@ static struct change *change_new(struct changes *changes)
     struct load load = {.sources_only = true};
     struct change *change = ARENA_NEW(&load.arena, struct change, 1);
     *change = (struct change){.load = load, .owner = changes};
-    const struct load *original = changes->run->load;
-    for (size_t i = 0; i < original->source_count; i++)
-        *ARENA_APPEND(&change->load.arena, change->load.sources, change->load.source_count) =
-            original->sources[i];
+    load_share(&change->load, changes->run->load);
     return change;
 }
 

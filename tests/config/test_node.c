@@ -69,6 +69,26 @@ START_TEST(overrides_inside_files_lists_and_signal_names)
 }
 END_TEST
 
+START_TEST(overrides_add_dotted_names_whole)
+{
+    struct node *root =
+        parse("grid: {vehicle: [a, b]}\nrandom: {road: {one_of: [c]}, start.speed: {normal: 1}}\n");
+    ck_assert(
+        node_override_all(&load, root,
+                          NAMES("grid.vehicle.mass=[1, 2]", "grid.vehicle.mass.1=3", "grid.vehicle.0=d",
+                                "random.road.friction={normal: 4}", "random.road.one_of=[e]",
+                                "random.start.speed.max=5", "fit.front.track=[6, 7]", "match.sensor.ay=f")));
+    const struct node *grid = node_get(root, "grid"), *random = node_get(root, "random");
+    ck_assert_str_eq(node_get(grid, "vehicle.mass")->items[1]->text, "3");
+    ck_assert_str_eq(node_get(grid, "vehicle")->items[0]->text, "d");
+    ck_assert_str_eq(node_get(node_get(random, "road.friction"), "normal")->text, "4");
+    ck_assert_str_eq(node_get(node_get(random, "road"), "one_of")->items[0]->text, "e");
+    ck_assert_str_eq(node_get(node_get(random, "start.speed"), "max")->text, "5");
+    ck_assert_str_eq(node_get(node_get(root, "fit"), "front.track")->items[0]->text, "6");
+    ck_assert_str_eq(node_get(node_get(root, "match"), "sensor.ay")->text, "f");
+}
+END_TEST
+
 START_TEST(suggests_the_nearest_key)
 {
     ck_assert(!node_expect_keys(&load, parse("mass: 1\nyaw_intertia: 2\n"), NAMES("mass", "yaw_inertia")));
@@ -114,5 +134,6 @@ SUITE(node)
     tcase_add_test(tests, refuses_aliases_that_multiply);
     tcase_add_test(tests, merges_and_overrides_one_use_of_an_alias);
     tcase_add_test(tests, overrides_inside_files_lists_and_signal_names);
+    tcase_add_test(tests, overrides_add_dotted_names_whole);
     tcase_add_test(tests, suggests_the_nearest_key);
 }
