@@ -36,10 +36,8 @@ static const char *unit_of_column(struct side *side, const struct csv_column *co
     if (column->unit && unit_parse(column->unit, &unit, &side->load->problem))
         return si_unit_for(&side->load->arena, unit);
     /* The end of a name counts as a unit only for the quantities of a car: `wheel_a` is in no amperes. */
-    struct csv_column without_cells = {.name = column->name, .unit = column->unit};
-    const struct csv_table heading = {.path = side->path, .columns = &without_cells, .column_count = 1};
     for (const char *const *si = NAMES("m", "m/s", "m/s^2", "rad", "rad/s", "N", "N*m", "Pa"); *si; si++)
-        if (csv_table_si(side->load, &heading, column->name, *si, nullptr))
+        if (!column->unit && csv_unit_in_name(column->name, *si))
             return *si;
     return nullptr;
 }

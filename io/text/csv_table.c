@@ -186,6 +186,8 @@ bool csv_table_load(struct load *load, const char *path, struct csv_table *table
 
 const struct csv_column *csv_table_find(const struct csv_table *table, const char *name)
 {
+    if (!table->heading_count)
+        return nullptr;
     const struct csv_heading *found = bsearch(&(struct csv_heading){.name = name}, table->headings,
                                               table->heading_count, sizeof *found, by_name);
     return found ? &table->columns[found->column] : nullptr;
@@ -219,8 +221,7 @@ const char *csv_last_word(const char *name)
     return word && *word ? word : nullptr;
 }
 
-/* The end of a name counts as its unit only if it fits: the `a` of `wheel_a` is no ampere. */
-static const char *unit_in_name(const char *name, const char *si_unit)
+const char *csv_unit_in_name(const char *name, const char *si_unit)
 {
     const char *word = csv_last_word(name);
     struct unit unit;
@@ -234,7 +235,7 @@ static const char *unit_in_name(const char *name, const char *si_unit)
 static bool column_unit(struct load *load, const struct csv_column *column, const char *si_unit,
                         const char *unstated_unit, struct unit *unit)
 {
-    const char *text = column->unit ? column->unit : unit_in_name(column->name, si_unit);
+    const char *text = column->unit ? column->unit : csv_unit_in_name(column->name, si_unit);
     text = text ? text : unstated_unit;
     if (!text && *si_unit)
         return problem_set(&load->problem, "it has no unit; write its heading like \"%s [%s]\"", column->name,

@@ -34,6 +34,9 @@ const struct csv_column *csv_table_find(const struct csv_table *table, const cha
 /* Where a name may state its unit: the `mm` of `left_mm` or `Left mm`. nullptr for a name of one word. */
 const char *csv_last_word(const char *name);
 
+/* That word, if it is a unit that converts to `si_unit`; else nullptr. The `a` of `wheel_a` is no ampere. */
+const char *csv_unit_in_name(const char *name, const char *si_unit);
+
 /* A column's values in SI, or nullptr with a problem. Its unit is the one that the file states, else the one
  * that ends its name (`fz_n`, `alpha_deg`, `vx_kph`), else `unstated_unit`; with none of them (nullptr), only
  * a plain number passes. The unit must be convertible to `si_unit`, and every cell a number. */

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 /* Counts all that is read, so it also ends a chain of links that runs in a circle. */
-enum { HEADER_BYTES_MAX = 1 << 30, ATTACHMENTS_MAX = 10000 };
+enum { HEADER_BYTES_MAX = 1 << 30, ATTACHMENTS_MAX = 20000 };
 
 struct parser {
     struct load *load;
