@@ -14,6 +14,11 @@ static bool open_log(struct side *side)
     side->channels = (struct log_channel *)side->selection.header.channels;
     side->channel_count = side->selection.header.channel_count;
     side->times = (struct series){side->columns.time_s, nullptr, side->columns.row_count};
+    for (size_t i = 0; i < side->channel_count; i++)
+        if (!unit_parse(side->channels[i].unit, &(struct unit){}, &side->load->problem))
+            return problem_set(&side->load->problem,
+                               "%s: the unit of %s is none that vplant writes; the log is damaged",
+                               side->path, side->channels[i].name);
     return log_check_end(side->reader);
 }
 
@@ -26,11 +31,10 @@ const char *si_unit_for(struct arena *arena, struct unit unit)
 
 /* A column with the name of one of our signals is in SI unless it says otherwise, as our own CSV files are.
  */
-static const char *unit_of_column(struct side *side, const struct csv_column *column,
-                                  const struct signal_table *ours)
+static const char *unit_of_column(struct side *side, const struct csv_column *column)
 {
     struct unit unit;
-    const struct signal *signal = ours ? signal_find(ours, column->name) : nullptr;
+    const struct signal *signal = signal_find(side->usual_signals, column->name);
     if (signal)
         return signal->unit;
     if (column->unit && unit_parse(column->unit, &unit, &side->load->problem))
@@ -54,12 +58,13 @@ static bool open_table(struct side *side)
     side->times = (struct series){csv_table_si(load, &side->table, time ? time->name : "time", "s", "s"),
                                   nullptr, side->table.row_count};
     const struct run *usual = run_load_default(load, nullptr);
+    side->usual_signals = usual ? &usual->signals : nullptr;
     side->channels = ARENA_NEW(&load->arena, struct log_channel, side->table.column_count);
     for (const struct csv_column *column = side->table.columns;
          side->times.time_s && column < side->table.columns + side->table.column_count; column++)
         if (column != time)
-            side->channels[side->channel_count++] = (struct log_channel){
-                column->name, unit_of_column(side, column, usual ? &usual->signals : nullptr), nullptr};
+            side->channels[side->channel_count++] =
+                (struct log_channel){column->name, unit_of_column(side, column), nullptr};
     return side->times.time_s != nullptr;
 }
 
@@ -97,6 +102,19 @@ long side_find(const struct side *side, const char *name)
     return found;
 }
 
+/* By the first word, since other cars and runs have other signals. A DBC's `MESSAGE.SIGNAL` is none. */
+static bool is_named_like_ours(const struct side *side, const char *name)
+{
+    const size_t length = strcspn(name, ".") + 1;
+    for (const char *const *start = NAMES("can.", "event.", "measure."); *start; start++)
+        if (strncmp(name, *start, length) == 0)
+            return true;
+    for (size_t i = 0; side->usual_signals && i < side->usual_signals->count; i++)
+        if (strncmp(name, side->usual_signals->signals[i]->name, length) == 0)
+            return true;
+    return false;
+}
+
 bool side_series(struct side *side, size_t channel, const char *si_unit, struct series *series)
 {
     const struct log_channel *label = &side->channels[channel];
@@ -105,8 +123,7 @@ bool side_series(struct side *side, size_t channel, const char *si_unit, struct 
         series->values = log_column(&side->columns, channel);
         return true;
     }
-    const bool is_ours = strchr(label->name, '.') && !csv_table_find(&side->table, label->name)->unit;
-    series->values =
-        csv_table_si(side->load, &side->table, label->name, si_unit, is_ours ? si_unit : nullptr);
+    series->values = csv_table_si(side->load, &side->table, label->name, si_unit,
+                                  is_named_like_ours(side, label->name) ? si_unit : nullptr);
     return series->values != nullptr;
 }

@@ -18,6 +18,7 @@ struct side {
     struct log_selection selection;
     struct log_columns columns;
     struct csv_table table;
+    const struct signal_table *usual_signals; /* of the default run; may be nullptr */
 };
 
 /* As a channel or a signal spells it: "" for a plain number. */

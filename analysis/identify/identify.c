@@ -147,8 +147,12 @@ bool identify_fit(const struct job *job, size_t thread_count, struct estimate *e
         values[i] = unknown->start;
     }
     if (!drive_with(&fitting, values, residuals, &load->problem)) {
+        if (*load->problem.key)
+            problem_prefix(&load->problem, "%s: ", load->problem.key);
+        else
+            problem_append(&load->problem,
+                           "; check the steering's unit and ratio, or start nearer to the car");
         problem_prefix(&load->problem, "with the values that the fit starts from, ");
-        problem_append(&load->problem, "; check the steering's unit and ratio, or start nearer to the car");
         return node_blame(load, node_get(job->root, "fit"));
     }
     if (!least_squares_solve(&fit, &load->problem))

@@ -103,6 +103,13 @@ static bool open_output(struct load *load, const char *path, const struct compar
 
 static enum exit_status run(const struct arguments *arguments, struct load *load)
 {
+    const char *spectra_path = option_value(arguments, "spectra"),
+               *summary_path = option_value(arguments, "summary");
+    if (spectra_path && summary_path && paths_are_same_file(spectra_path, summary_path)) {
+        problem_set(&load->problem, "--spectra and --summary both name %s; give each its own file",
+                    spectra_path);
+        return STATUS_USAGE;
+    }
     struct compare_request request = {
         .path_a = arguments->operands[0],
         .path_b = arguments->operands[1],
@@ -111,7 +118,7 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
         .limits = option_values(arguments, "limit", load),
         .from_s = -INFINITY,
         .to_s = INFINITY,
-        .with_spectra = option_value(arguments, "spectra") != nullptr,
+        .with_spectra = spectra_path != nullptr,
     };
     struct comparison comparison;
     struct output spectra = {};
@@ -119,9 +126,8 @@ static enum exit_status run(const struct arguments *arguments, struct load *load
     bool done = option_quantity(arguments, "from", "s", &request.from_s, load) &&
                 option_quantity(arguments, "to", "s", &request.to_s, load) &&
                 option_quantity(arguments, "shift", "s", &request.shift_s, load) &&
-                open_output(load, option_value(arguments, "spectra"), &request, &spectra) &&
-                open_output(load, option_value(arguments, "summary"), &request, &summary) &&
-                compare(load, &request, &comparison);
+                open_output(load, spectra_path, &request, &spectra) &&
+                open_output(load, summary_path, &request, &summary) && compare(load, &request, &comparison);
     if (done && spectra.file != stdout && summary.file != stdout)
         print_table(&comparison);
     if (done && spectra.file) {

@@ -1,3 +1,4 @@
+#include "io/config/node.h"
 #include "io/text/csv_table.h"
 #include "plant/signal/unit.h"
 #include "tests/support/live.h"
@@ -94,6 +95,22 @@ START_TEST(a_log_equals_its_own_csv)
     assert_contains(VPLANT("compare", log, csv, "--pair", "body.vx=body.vx", "--pair", "body.vx=body.vy").err,
                     "\"body.vx\" is paired twice");
     assert_contains(VPLANT("compare", csv, log, "--summary", log).err, "is an input");
+    assert_contains(VPLANT("compare", csv, log, "--summary", "-", "--spectra", "-").err, "both name -");
+}
+END_TEST
+
+START_TEST(only_a_column_named_like_our_signals_is_taken_for_si)
+{
+    const char *a = sine_file("a.csv", "time,speed [km/h]", 0.01, 3.6, 36, 0);
+    for (const char *const *ours = NAMES("body.vx", "steering.rack_rate", "can.chassis.Status.Speed"); *ours;
+         ours++)
+        assert_status(VPLANT("compare", a, sine_file("b.csv", formatted("time,%s", *ours), 0.01, 1, 10, 0),
+                             "--pair", formatted("speed=%s", *ours), "--limit", "speed.peak < 1e-9 m/s"),
+                      0);
+    const struct outcome foreign = VPLANT(
+        "compare", a, sine_file("c.csv", "time,ESP.Speed", 0.01, 3.6, 36, 0), "--pair", "speed=ESP.Speed");
+    assert_status(foreign, 2);
+    assert_contains(foreign.err, "has no unit");
 }
 END_TEST
 
@@ -102,4 +119,5 @@ SUITE(compare)
     tcase_add_test(tests, figures_of_two_sines_match_their_closed_forms);
     tcase_add_test(tests, limits_set_the_exit_status_and_need_units);
     tcase_add_test(tests, a_log_equals_its_own_csv);
+    tcase_add_test(tests, only_a_column_named_like_our_signals_is_taken_for_si);
 }

@@ -1,5 +1,6 @@
 /* The drives are synthetic: `vplant sim` makes them with a known car, steered by events and paced by the
  * driver. */
+#include "io/config/load.h"
 #include "plant/signal/unit.h"
 #include "tests/support/support.h"
 
@@ -193,6 +194,7 @@ static const struct {
     {"fit={mass: 1000 kg}", "expected its bounds"},
     {"fit={model: [0, 1]}", "only single numbers"},
     {"fit={\"mass, mass\": [1 kg, 2 kg]}", "fitted twice"},
+    {"fit={brakes.lag: [0, 1 s]}", "starts from, vehicle.brakes: pressure would brake no wheel"},
     {"steering=sensor.steering_angel", "did you mean \"sensor.steering_angle\"?"},
     {"steering=body.vx", "steering: "},
     {"speed=body.vx * 100", "check its unit"},
@@ -228,6 +230,25 @@ START_TEST(a_pulse_count_is_refused_since_the_sensors_have_no_teeth_here)
                                           "match={sensor.fl.wheel_pulses: body.vx / 1 m/s}");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "unknown signal \"sensor.fl.wheel_pulses\"");
+}
+END_TEST
+
+START_TEST(a_log_with_an_unknown_unit_is_refused)
+{
+    record_drive("", "drive.mf4");
+    struct load load = {};
+    struct source log;
+    ck_assert(load_file(&load, scratch_path("drive.mf4"), &log));
+    FILE *file = fopen(scratch_path("drive.mf4"), "r+");
+    ck_assert_ptr_nonnull(file);
+    for (size_t i = 0; i + sizeof "rad/s" <= log.size; i++)
+        fputc(memcmp(log.bytes + i, "rad/s", sizeof "rad/s") == 0 ? 'x' : log.bytes[i], file);
+    fclose(file);
+    load_free(&load);
+    const struct outcome outcome = VPLANT("identify", job_of(true_car, csv_mapping, stiffness_alone), "--set",
+                                          formatted("recording.file=%s", scratch_path("drive.mf4")));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "drive.mf4: the unit of body.yaw_rate");
 }
 END_TEST
 
@@ -282,6 +303,7 @@ SUITE(identify)
     tcase_add_test(tests, the_written_car_stands_alone);
     tcase_add_test(tests, refuses_bad_jobs);
     tcase_add_test(tests, a_pulse_count_is_refused_since_the_sensors_have_no_teeth_here);
+    tcase_add_test(tests, a_log_with_an_unknown_unit_is_refused);
     tcase_add_test(tests, any_note_stays_a_comment);
     tcase_add_test(tests, refuses_to_bridge_a_gap);
 }
