@@ -10,8 +10,10 @@
 
 enum { MOST_ATTEMPTS = 3 };
 
-/* A run waits for the ECU, and minds its silence, only under a check. */
-static const char standing_check[] = "checks: [{name: the ECU is heard throughout, always: time >= 0}]\n";
+/* A run waits for the ECU, and minds its silence, only under a check. Its name tells whoever reads the log
+ * that the verdict there is not the procedure's. */
+static const char standing_check[] = "checks: [{name: the ECU is heard; only `vplant test` judges the "
+                                     "procedure's limits, always: time >= 0}]\n";
 
 struct performance {
     struct conduct conduct;
