@@ -148,7 +148,7 @@ void plant_signals_bind(const struct plant_model *model, struct plant_inputs *in
                         struct signal_table *table)
 {
     const struct vehicle_params *car = &model->params.vehicle;
-    const bool torque_steered = car->steering.column.given && car->steering.column.torsion_bar_nmprad == 0;
+    const bool torque_steered = vehicle_is_steered_by_torque(car);
     const bool has[NEED_COUNT] = {
         [ALWAYS] = true,
         [FULL] = car->model == VEHICLE_FULL,

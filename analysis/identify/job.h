@@ -10,7 +10,7 @@ struct unknown {
     const char *title;
     const char **names; /* dotted, within the vehicle */
     size_t name_count;
-    struct shown_unit unit; /* that of its lower bound */
+    struct shown_unit unit; /* as its bounds are written */
     double min, max, start;
 };
 

@@ -2,8 +2,6 @@
  * speed takes, so that loads shift and tires share their grip as they did in the car. */
 #include "analysis/identify/rig.h"
 
-#include "plant/signal/unit.h"
-
 #include <string.h>
 
 constexpr double SETTLING_S = 1.0;       /* on the first sample, since a recording may start in a bend */
@@ -41,12 +39,11 @@ static struct rig *rig_for(const struct plant_model *model, struct arena *arena)
 
 bool rig_suits(const struct job *job, struct problem *problem)
 {
-    const struct steering_params *steering = &job->params->vehicle.steering;
     const double steps = job->drive.every_s / job->params->step_s;
     if (steps < 0.5 || fabs(steps - round(steps)) > 1e-6)
         return problem_set(problem, "the recording's `every` (%g ms) must be a multiple of the step (%g ms)",
                            job->drive.every_s * 1e3, job->params->step_s * 1e3);
-    if (steering->column.given && steering->column.torsion_bar_nmprad == 0)
+    if (vehicle_is_steered_by_torque(&job->params->vehicle))
         return problem_set(
             problem, "this car is steered by torque; give its column a torsion_bar, or remove the column");
     for (size_t i = 0; i < job->drive.count; i++)

@@ -4,7 +4,7 @@
 
 #include "io/config/load.h"
 
-enum plot_style { PLOT_LINE, PLOT_STEPS, PLOT_POINTS, PLOT_BARS };
+enum plot_style { PLOT_LINE, PLOT_POINTS, PLOT_BARS };
 
 /* A point that is not finite leaves a gap. A long line is thinned, keeping its extremes. */
 struct plot_series {

@@ -73,8 +73,8 @@ static void write_point(const struct plot_panel *panel, const struct plot_series
 /* A bucket of a long line is drawn by its two ends and its two extremes, in their order. */
 static void write_data(const struct plot_panel *panel, const struct plot_series *series, FILE *to)
 {
-    const bool is_line = series->style == PLOT_LINE || series->style == PLOT_STEPS;
-    const size_t width = is_line && series->count > 4 * LINE_BUCKETS ? series->count / LINE_BUCKETS : 1;
+    const size_t width =
+        series->style == PLOT_LINE && series->count > 4 * LINE_BUCKETS ? series->count / LINE_BUCKETS : 1;
     for (size_t first = 0; first < series->count; first += width) {
         const size_t end = first + width < series->count ? first + width : series->count;
         size_t low = first, high = first;
@@ -152,10 +152,8 @@ static void set_ranges(const struct plot_panel *panel, FILE *to)
 
 static void write_series_style(const struct plot_series *series, size_t place, FILE *to)
 {
-    static const char *const styles[] = {[PLOT_LINE] = "lines lw 1.6",
-                                         [PLOT_STEPS] = "steps lw 1.6",
-                                         [PLOT_POINTS] = "points pt 7 ps 0.5",
-                                         [PLOT_BARS] = "boxes"};
+    static const char *const styles[] = {
+        [PLOT_LINE] = "lines lw 1.6", [PLOT_POINTS] = "points pt 7 ps 0.5", [PLOT_BARS] = "boxes"};
     fprintf(to, ", '-' using 1:2 with %s dt %zu lc rgb '%s' title ", styles[series->style],
             series->dash ? 2 + (series->dash - 1) % 4 : 1, plot_colour(or_else(series->colour, place + 1)));
     write_text(series->label, false, to);

@@ -14,11 +14,9 @@ enum { MOST_BINS = 20 };
 
 uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size)
 {
-    for (size_t i = 0; i <= size; i++) {
-        uint64_t state = hash ^ (i < size ? (unsigned char)bytes[i] : size);
-        hash = random_bits(&state);
-    }
-    return hash;
+    for (size_t i = 0; i < size; i++)
+        hash = hash_word(hash, (unsigned char)bytes[i]);
+    return hash_word(hash, size);
 }
 
 /* That of the first value that has one, since a zero may come without. */

@@ -24,8 +24,7 @@ struct tire_data rows_of_channel(struct arena *arena, const struct tire_data *da
     for (size_t i = 0; i < data->count; i++) {
         const bool pure =
             fabs(channel_slip(channel == CHANNEL_FX ? CHANNEL_FY : CHANNEL_FX, &data->points[i])) < tolerance;
-        if (!isnan(channel_value(channel, &data->forces[i])) &&
-            (kind == SLIP_ANY || pure == (kind == SLIP_PURE)))
+        if (!isnan(channel_value(channel, &data->forces[i])) && pure == (kind == SLIP_PURE))
             tire_data_append(arena, &rows, data->points[i], data->forces[i]);
     }
     return rows;

@@ -11,7 +11,7 @@ double channel_value(enum tire_channel channel, const struct tire_point_forces *
 /* The slip that causes the channel's force: kappa for Fx, else alpha. */
 double channel_slip(enum tire_channel channel, const struct tire_point *point);
 
-enum slip_kind { SLIP_PURE, SLIP_COMBINED, SLIP_ANY };
+enum slip_kind { SLIP_PURE, SLIP_COMBINED };
 
 /* The rows that have this channel. Pure slip allows the other slip a rig's tolerance. */
 struct tire_data rows_of_channel(struct arena *arena, const struct tire_data *data, enum tire_channel channel,

@@ -2,7 +2,8 @@
 #include "analysis/parallel/parallel.h"
 #include "analysis/sweep/sensitivity.h"
 #include "analysis/sweep/table.h"
-#include "cli/run_options.h"
+#include "cli/command.h"
+#include "io/text/output.h"
 
 #include <malloc.h>
 #include <stdlib.h>

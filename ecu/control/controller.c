@@ -9,11 +9,11 @@ void controller_observe(struct controller *controller, const struct calibration 
 {
     struct motion *motion = &controller->motion;
     const struct functions *functions = &controller->functions;
-    if (controller->plausibility.failed[FROM_INERTIAL])
+    const bool *failed = controller->plausibility.failed;
+    if (failed[FROM_INERTIAL])
         motion_follow_wheels(motion, readings);
     motion_advance(motion, calibration, readings, functions->abs.slipping | functions->traction.slipping,
                    interval_s);
-    const bool *failed = controller->plausibility.failed;
     if (failed[FROM_DRIVER] || failed[FROM_INERTIAL] || failed[FROM_WHEELS])
         controller->filter.started = false; /* or it would explain the fault as a slide */
     filter_advance(&controller->filter, calibration, motion);

@@ -4,7 +4,6 @@
 #include "plant/signal/unit.h"
 
 #include <stdio.h>
-#include <string.h>
 
 const char *const road_side_names[] = {"both", "left", "right", nullptr};
 const char *const roughness_class_names[] = {"A", "B", "C", "D", "E", "F", "G", "H", nullptr};
@@ -55,26 +54,15 @@ static void derive_roughness(const struct roughness_params *params, struct road 
     road->roughness_key = random_bits(&seed);
 }
 
-static void mix(uint64_t *hash, const double *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        bits ^= *hash;
-        *hash = random_bits(&bits);
-    }
-}
-
 static double heights_id(const struct road_params *params, const struct road *road)
 {
     const struct profile_params *profile = &params->profile;
-    uint64_t hash = road->roughness_key;
-    mix(&hash, &road->roughness_step_m, 1);
+    uint64_t hash = hash_words(road->roughness_key, &road->roughness_step_m, 1);
     for (const struct bump_params *bump = params->bumps; bump < params->bumps + params->bumps_count; bump++)
-        mix(&hash, (const double[]){bump->at_m, bump->length_m, bump->height_m, bump->side}, 4);
-    mix(&hash, profile->distance_m.values, profile->distance_m.count);
-    mix(&hash, profile->left_m.values, profile->left_m.count);
-    mix(&hash, profile->right_m.values, profile->right_m.count);
+        hash = hash_words(hash, (const double[]){bump->at_m, bump->length_m, bump->height_m, bump->side}, 4);
+    hash = hash_words(hash, profile->distance_m.values, profile->distance_m.count);
+    hash = hash_words(hash, profile->left_m.values, profile->left_m.count);
+    hash = hash_words(hash, profile->right_m.values, profile->right_m.count);
     return (double)(hash >> 12) + 1;
 }
 

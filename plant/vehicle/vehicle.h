@@ -101,6 +101,12 @@ bool actuators_derive(const struct vehicle_params *params, double step_s, struct
 bool stability_check(const struct vehicle_params *params, double step_s, const struct vehicle *vehicle,
                      struct problem *problem);
 
+/* Then it has input.steering_torque, and no input.steering_angle. */
+static inline bool vehicle_is_steered_by_torque(const struct vehicle_params *params)
+{
+    return params->steering.column.given && params->steering.column.torsion_bar_nmprad == 0;
+}
+
 /* The tires rolling straight and upright at their static load. */
 struct tire_contact vehicle_static_contact(const struct vehicle *vehicle);
 

@@ -102,12 +102,5 @@ bool subject_unpack(struct packed packed, struct subject *subject)
 
 uint64_t checksum_of(const void *bytes, size_t size)
 {
-    uint64_t sum = size;
-    for (size_t at = 0; at < size; at += sizeof sum) {
-        uint64_t word;
-        memcpy(&word, (const char *)bytes + at, sizeof word);
-        word ^= sum;
-        sum = random_bits(&word);
-    }
-    return sum;
+    return hash_words(size, bytes, size / sizeof(uint64_t));
 }
