@@ -28,7 +28,7 @@ static bool set_factor(struct load *load, struct node *root, const struct factor
 {
     const char *key = factor->node->key;
     if (!node_override(load, root, arena_printf(&load->arena, "%s=", key)))
-        return false;
+        return node_blame(load, factor->node);
     struct node *target = (struct node *)node_nearest(root, key), *value = factor_value(factor, level, load);
     value->key = target->key;
     *target = *value;
@@ -83,16 +83,23 @@ struct case_result plan_run_case(const struct plan *plan, size_t case_index, str
     return result;
 }
 
-static void note_measure(struct plan *plan, const struct measure *measure)
+static bool note_measure(struct plan *plan, const struct measure *measure)
 {
     struct arena *arena = &plan->load->arena;
-    for (size_t i = 0; i < plan->measure_count; i++)
-        if (strcmp(plan->measures[i].name, measure->name) == 0)
-            return;
     struct unit unit;
     unit_parse(measure->unit, &unit, &plan->load->problem);
+    for (const struct plan_measure *known = plan->measures; known != plan->measures + plan->measure_count;
+         known++)
+        if (strcmp(known->name, measure->name) == 0)
+            return dimension_equal(unit.dimension, dimension_of(known->unit.text)) ||
+                   problem_set(
+                       &plan->load->problem,
+                       "%s: the measure \"%s\" is in \"%s\" in one case and in \"%s\" in another, so they "
+                       "can't share a column; give each its own name",
+                       plan->request.path, measure->name, known->unit.text, measure->unit);
     *ARENA_APPEND(arena, plan->measures, plan->measure_count) = (struct plan_measure){
         arena_printf(arena, "%s", measure->name), {arena_printf(arena, "%s", measure->unit), unit.to_si}};
+    return true;
 }
 
 /* Takes over the case's files, warnings and measures. */
@@ -100,16 +107,16 @@ static bool try_case(struct plan *plan, const struct level *levels)
 {
     struct load load = {};
     struct offline offline = {};
-    const bool loaded = load_case(plan, levels, &load, &offline);
+    bool sound = load_case(plan, levels, &load, &offline);
+    plan->load->problem = load.problem;
     for (size_t i = plan->load->source_count; i < load.source_count; i++)
         load_provide(plan->load, load.sources[i].path, load.sources[i].bytes, load.sources[i].size);
     for (size_t i = 0; i < load.warning_count; i++)
         load_warn(plan->load, "%s", load.warnings[i]);
-    for (size_t i = 0; offline.run && i < offline.run->own_scenario->checks.measure_count; i++)
-        note_measure(plan, &offline.run->own_scenario->checks.measures[i]);
-    plan->load->problem = load.problem;
+    for (size_t i = 0; sound && i < offline.run->own_scenario->checks.measure_count; i++)
+        sound = note_measure(plan, &offline.run->own_scenario->checks.measures[i]);
     load_free(&load);
-    return loaded;
+    return sound;
 }
 
 /* The first and the last case, and the first with each value that is no quantity, since it may name a file.

@@ -2,6 +2,7 @@
 
 #include "io/text/csv_quote.h"
 #include "io/text/json.h"
+#include "io/text/number.h"
 #include "io/text/written_quantity.h"
 
 #include <stdlib.h>
@@ -23,8 +24,12 @@ static json_t *as_json(const struct node *node)
 
 static void write_value(const struct factor *factor, struct level level, struct arena *arena, FILE *to)
 {
+    /* The digits that the case was given. A conversion blurs the last ones, but a seed needs them all. */
+    if (factor->kind == FACTOR_LIST && factor->unit.text && factor->unit.to_si == 1) {
+        fprintf(to, ",%s", number_text(level.si).text);
+        return;
+    }
     if (factor->unit.text) {
-        /* The digits that the case was given. */
         fprintf(to, ",%.*g", factor->kind == FACTOR_LIST ? 15 : QUANTITY_DIGITS,
                 level.si / factor->unit.to_si);
         return;

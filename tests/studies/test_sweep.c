@@ -181,6 +181,15 @@ START_TEST(a_case_with_the_ecu_is_what_sim_gives)
 }
 END_TEST
 
+START_TEST(a_listed_seed_keeps_all_its_digits)
+{
+    assert_status(VPLANT("sweep", sweep_of("grid: {vehicle.sensors.seed: [1234567890123456]}\n"), "-o",
+                         scratch_path("out")),
+                  0);
+    assert_contains(file_in("out", "cases.csv"), "\n1,1234567890123456,pass,");
+}
+END_TEST
+
 START_TEST(a_refused_case_keeps_its_row)
 {
     assert_status(
@@ -207,6 +216,8 @@ static const struct {
     {"samples: 2\nrandom: {road.friction: {normal: 1, deviation: 1, min: 1, max: 1}}",
      "less than a deviation"},
     {"samples: 2\nrandom: {road.friction: {one_of: [1]}}\ngrid: {road.friction: [1]}", "in the grid too"},
+    {"grid: {measures.sum.final: [body.vx, body.x]}", "can't share a column"},
+    {"grid: {road.friction: [0.3], road.friction.left: [1]}", "sweep.yaml:2:"},
     {"seed: 2", "keys to vary"},
 };
 
@@ -231,6 +242,7 @@ SUITE(sweep)
     tcase_add_test(tests, resumes_from_a_journal_cut_anywhere);
     tcase_add_test(tests, refuses_to_resume_another_sweep);
     tcase_add_test(tests, a_case_with_the_ecu_is_what_sim_gives);
+    tcase_add_test(tests, a_listed_seed_keeps_all_its_digits);
     tcase_add_test(tests, a_refused_case_keeps_its_row);
     tcase_add_test(tests, refuses_bad_sweeps_before_it_starts);
 }
