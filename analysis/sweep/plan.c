@@ -113,7 +113,7 @@ static bool try_case(struct plan *plan, const struct level *levels)
         load_provide(plan->load, load.sources[i].path, load.sources[i].bytes, load.sources[i].size);
     for (size_t i = 0; i < load.warning_count; i++)
         load_warn(plan->load, "%s", load.warnings[i]);
-    for (size_t i = 0; sound && i < offline.run->own_scenario->checks.measure_count; i++)
+    for (size_t i = 0; offline.run && sound && i < offline.run->own_scenario->checks.measure_count; i++)
         sound = note_measure(plan, &offline.run->own_scenario->checks.measures[i]);
     load_free(&load);
     return sound;
