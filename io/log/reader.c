@@ -90,6 +90,27 @@ static const char *take(struct log_reader *reader, size_t size)
     return reader->buffer + reader->next - size;
 }
 
+/* In pieces, since the summary of thousands of checks is larger than the buffer. */
+static bool take_text(struct log_reader *reader, size_t size)
+{
+    if (size > reader->contents.data_end - reader->file_position + (reader->end - reader->next)) {
+        reader->damaged = reader->contents.whole;
+        return false;
+    }
+    free(reader->text);
+    reader->text = calloc(size + 1, 1);
+    if (!reader->text)
+        abort();
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = size - done < READ_BYTES ? size - done : READ_BYTES;
+        const char *bytes = take(reader, piece);
+        if (!bytes)
+            return false;
+        memcpy(reader->text + done, bytes, piece);
+    }
+    return true;
+}
+
 static bool is_time(double time_s)
 {
     return fabs(time_s) <= LOG_TIME_MAX_S;
@@ -121,8 +142,7 @@ static enum decoded decode_frame(struct log_reader *reader, size_t index, const 
     return DECODED;
 }
 
-static enum decoded decode(struct log_reader *reader, size_t id, const void *body, size_t size,
-                           struct log_record *record)
+static enum decoded decode(struct log_reader *reader, size_t id, const void *body, struct log_record *record)
 {
     const packed_double *row = body;
     const struct mdf_note *note = body;
@@ -134,10 +154,6 @@ static enum decoded decode(struct log_reader *reader, size_t id, const void *bod
         *record = (struct log_record){
             RECORD_ROW, llround(row[0] * 1e9 / (double)reader->contents.header.step_ns), .values = row + 1};
         return DECODED;
-    case ID_NOTE_TEXT:
-        free(reader->text);
-        reader->text = strndup(body, size);
-        return SKIPPED;
     case ID_NOTE:
         *record = (struct log_record){RECORD_NOTE, note->stamp.tick, note->kind, .text = reader->text};
         return !reader->text ? UNSOUND : note->kind > NOTE_SUMMARY ? SKIPPED : DECODED;
@@ -162,10 +178,14 @@ bool log_next(struct log_reader *reader, struct log_record *record)
             memcpy(&size, bytes, sizeof size);
         }
         enum decoded decoded = UNSOUND;
-        if (size && size <= MDF_RECORD_MAX) {
+        if (size && id == ID_NOTE_TEXT) {
+            if (!take_text(reader, size))
+                return false;
+            decoded = SKIPPED;
+        } else if (size && size <= MDF_RECORD_MAX) {
             if (!(bytes = take(reader, size)))
                 return false;
-            decoded = decode(reader, id, bytes, size, record);
+            decoded = decode(reader, id, bytes, record);
         }
         if (decoded == DECODED && record->tick >= 0 && record->tick <= reader->tick_max) {
             reader->last_tick = record->tick;

@@ -185,6 +185,20 @@ START_TEST(a_log_of_the_first_format_opens_whole)
 }
 END_TEST
 
+START_TEST(a_summary_of_many_megabytes_is_read_back)
+{
+    const char *run = scratch_file("many.yaml", "duration: 40 ms\nchecks:\n- &a {never: tire.*.fz > 0}\n");
+    FILE *file = fopen(run, "a");
+    for (int i = 1; i < 10000; i++)
+        fputs("- *a\n", file);
+    fclose(file);
+    assert_status(VPLANT("sim", run, "--log", scratch_path("many.mf4")), 1);
+    const struct outcome outcome = VPLANT("replay", scratch_path("many.mf4"));
+    assert_status(outcome, 0);
+    ck_assert_str_eq(outcome.err, "");
+}
+END_TEST
+
 SUITE(replay)
 {
     tcase_add_test(tests, a_closed_loop_with_the_reference_ecu_replays_without_it);
@@ -196,4 +210,5 @@ SUITE(replay)
     tcase_add_test(tests, each_segment_replays_alone);
     tcase_add_test(tests, a_forged_log_neither_reads_the_disk_nor_crashes_the_command);
     tcase_add_test(tests, a_real_time_run_with_live_changes_replays_in_every_segment);
+    tcase_add_test(tests, a_summary_of_many_megabytes_is_read_back);
 }
