@@ -54,7 +54,7 @@ struct link *link_new(const struct link_config *config, struct transport *transp
 }
 
 /* A remote frame only asks for data, and its flag keeps it from matching. */
-static bool is_ours(const struct link *link, canid_t id)
+bool link_sends_id(const struct link *link, canid_t id)
 {
     if (id <= CAN_SFF_MASK)
         return link->standard_ids[id / 64] >> (id % 64) & 1;
@@ -113,7 +113,7 @@ static void take_our_id(struct link *link, int64_t now_ns, canid_t id)
 static void hear(struct link *link, int64_t now_ns, struct timed_frame *frames, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (is_ours(link, frames[i].frame.can_id))
+        if (link_sends_id(link, frames[i].frame.can_id))
             take_our_id(link, now_ns, frames[i].frame.can_id);
         /* Kernel stamps follow the wall clock, which can be stepped. */
         if (link->transport->ops->open) {

@@ -70,6 +70,7 @@ void link_reset(struct link *link);
 
 /* Any thread. */
 struct link_status link_status(const struct link *link);
+bool link_sends_id(const struct link *link, canid_t id);
 const char *link_state_name(enum link_state state);
 
 /* An ordinary thread, every 50 ms or so: reopens a missing interface. True, with one sentence that names the

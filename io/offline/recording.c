@@ -63,14 +63,6 @@ static bool route(struct recording *recording, const struct run *run)
                        network_link_config(run->network, 0)->bus_name, recording->interfaces[0].interface);
 }
 
-static bool is_ours(const struct link_config *config, canid_t id)
-{
-    for (size_t i = 0; i < config->sent_id_count; i++)
-        if (config->sent_ids[i] == id)
-            return true;
-    return false;
-}
-
 static bool play_due_frames(void *context, int64_t now_ns)
 {
     struct recording *recording = context;
@@ -81,7 +73,7 @@ static bool play_due_frames(void *context, int64_t now_ns)
         const struct recorded_bus *recorded = find_interface(recording, record->interface);
         if (!recorded || recorded->bus == run->bus_count || (record->frame.can_id & CAN_ERR_FLAG))
             continue;
-        const bool own = is_ours(network_link_config(run->network, recorded->bus), record->frame.can_id);
+        const bool own = link_sends_id(run->buses[recorded->bus].link, record->frame.can_id);
         ++*(own ? &recording->own_frames : &recording->played_frames);
         if (!own)
             sim_bus_inject(recording->offline->buses[recorded->bus], record->time_ns - recording->first_ns,

@@ -49,6 +49,7 @@ struct dbc_message {
     struct dbc_signal *signals;
     size_t signal_count;
     struct name_index signals_by_name;
+    size_t range_count; /* that SG_MUL_VAL_ gives its signals */
     size_t line;
     const char *flaw; /* "file:line: cause" if some of it was skipped; else nullptr */
 };

@@ -3,7 +3,13 @@
 
 #include <stdlib.h>
 
-enum { MOST_SELECTOR_DEPTH = 8, MOST_NODES = 1024, MOST_SIGNALS_IN_ALL = 200000, MOST_LIST_ITEMS = 5000000 };
+enum {
+    MOST_SELECTOR_DEPTH = 8,
+    MOST_RANGES_IN_A_MESSAGE = 4096,
+    MOST_NODES = 1024,
+    MOST_SIGNALS_IN_ALL = 200000,
+    MOST_LIST_ITEMS = 5000000
+};
 
 /* The id of VECTOR__INDEPENDENT_SIG_MSG, which holds the signals that are in no message. */
 #define HOLDER_ID 0xC0000000U
@@ -194,10 +200,16 @@ void dbc_read_value_type(struct dbc_reader *reader)
         dbc_skip(reader, message, reader->line, "expected type 1 for a float of 32 bits, or 2 for one of 64");
 }
 
+static bool scan_range(struct scanner *scanner, struct dbc_range *range)
+{
+    return scan_unsigned(scanner, &range->low) && scan_char(scanner, '-') &&
+           scan_unsigned(scanner, &range->high);
+}
+
 void dbc_read_selector_ranges(struct dbc_reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
-    const struct dbc_message *message = dbc_scan_message(reader);
+    struct dbc_message *message = dbc_scan_message(reader);
     struct dbc_signal *signal = dbc_scan_signal(reader, message),
                       *selector = dbc_scan_signal(reader, message);
     if (!signal || !selector)
@@ -208,10 +220,14 @@ void dbc_read_selector_ranges(struct dbc_reader *reader)
     }
     signal->selector = selector;
     selector->is_selector = true;
-    for (struct dbc_range range; scan_unsigned(scanner, &range.low) && scan_char(scanner, '-') &&
-                                 scan_unsigned(scanner, &range.high) && has_room_for_item(reader);
-         scan_char(scanner, ','))
+    for (struct dbc_range range; scan_range(scanner, &range) && has_room_for_item(reader);
+         scan_char(scanner, ',')) {
+        if (++message->range_count > MOST_RANGES_IN_A_MESSAGE) {
+            dbc_skip(reader, message, reader->line, "the message has too many multiplexer ranges");
+            return;
+        }
         *ARENA_APPEND(reader->arena, signal->ranges, signal->range_count) = range;
+    }
 }
 
 static int by_low_end(const void *a, const void *b)

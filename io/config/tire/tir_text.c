@@ -78,11 +78,11 @@ bool tir_text_load(struct load *load, const char *path, struct tir_text *text)
                            "%s:1: this is not plain text; save it as ASCII or UTF-8, not encrypted", path);
     *text = (struct tir_text){.path = path};
     struct tir_entry entry = {.section = "", .key = "", .value = ""};
-    for (const char *at = source.bytes; *at;) {
-        const size_t length = strcspn(at, "\r\n");
-        char *line = cleaned(arena_strndup(&load->arena, at, length));
-        at += length;
-        at += at[0] == '\r' && at[1] == '\n' ? 2 : *at != '\0';
+    for (char *rest = arena_strndup(&load->arena, source.bytes, source.size); *rest;) {
+        char *line = rest, *end = line + strcspn(line, "\r\n");
+        rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        *end = '\0';
+        line = cleaned(line);
         entry.line++;
         if (*line == '[') {
             line[strcspn(line, "]")] = '\0';

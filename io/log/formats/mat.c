@@ -16,26 +16,20 @@ struct table {
     size_t column_count, row_count;
 };
 
-static bool is_taken(const char *const *names, size_t count, const char *name)
-{
-    while (count--)
-        if (strcmp(names[count], name) == 0)
-            return true;
-    return false;
-}
-
 /* MATLAB cuts long names, which could make two alike. */
 static void name_columns(struct table *table, struct arena *arena)
 {
     table->names = ARENA_NEW(arena, const char *, table->column_count);
     table->names[0] = "time";
+    struct name_index uses = {};
+    *name_index_slot(&uses, arena, table->names[0]) = 1;
     for (size_t i = 1; i < table->column_count; i++) {
         char *name = arena_printf(arena, "%.*s", NAME_LENGTH_MAX,
                                   table->columns->selection->header.channels[i - 1].name);
         for (char *letter = name; *letter; letter++)
             if (!isalnum((unsigned char)*letter))
                 *letter = '_';
-        const bool usable = isalpha((unsigned char)*name) && !is_taken(table->names, i, name);
+        const bool usable = isalpha((unsigned char)*name) && ++*name_index_slot(&uses, arena, name) == 1;
         table->names[i] = usable ? name : arena_printf(arena, "s%zu_%.*s", i, NAME_LENGTH_MAX - 7, name);
     }
 }
