@@ -141,6 +141,19 @@ START_TEST(events_switch_set_and_fault_frames_and_checks_see_the_bus)
 }
 END_TEST
 
+START_TEST(a_name_that_two_messages_share_names_no_signal)
+{
+    scratch_file("twins.dbc", "BO_ 1 M: 1 A\n SG_ S : 0|8@1+ (1,0) [0|0] \"\" B\n"
+                              "BO_ 2 M: 1 A\n SG_ S : 0|8@1+ (1,0) [0|0] \"\" B\n");
+    const char *bench =
+        scratch_file("bench.yaml", "can: {a: {interface: can0, bitrate: 1 Mbit/s, dbc: twins.dbc}}");
+    assert_status(VPLANT("check", bench), 0);
+    const struct outcome outcome = VPLANT("check", bench, "--set", "checks=[{never: can.a.M.S > 0}]");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "several messages named \"M\"");
+}
+END_TEST
+
 SUITE(can_commands)
 {
     tcase_add_test(tests, decode_prints_exact_rows_and_counts_what_it_skips);
@@ -151,4 +164,5 @@ SUITE(can_commands)
     tcase_add_test(tests, init_needs_a_node_of_the_dbc);
     tcase_add_test(tests, a_draft_runs_as_it_is_and_suggests_what_is_likely);
     tcase_add_test(tests, events_switch_set_and_fault_frames_and_checks_see_the_bus);
+    tcase_add_test(tests, a_name_that_two_messages_share_names_no_signal);
 }

@@ -73,6 +73,15 @@ static const char *full_name(struct arena *arena, const struct bus *bus, const s
     return name;
 }
 
+/* A name that two messages share would silently stand for one of them, so neither gets it. */
+static struct signal_table *table_for(struct network_loader *loader, const struct message *message)
+{
+    if (!message || !name_index_find(&message->bus->dbc->namesakes, message->dbc->name))
+        return loader->signals;
+    loader->unlisted.arena = loader->arena;
+    return &loader->unlisted;
+}
+
 bool switch_load(struct network_loader *loader, const struct node *node, const struct bus *bus,
                  const struct message *message, double *value)
 {
@@ -80,13 +89,14 @@ bool switch_load(struct network_loader *loader, const struct node *node, const s
     if (!node_flag(loader->load, node_get(node, "enabled"), &enabled))
         return false;
     *value = enabled;
-    signal_add(loader->signals, (struct signal){.name = full_name(loader->arena, bus, message, "enabled"),
-                                                .meaning = message ? "0 stops sending this message"
-                                                                   : "0 stops sending on this bus",
-                                                .unit = "",
-                                                .value = value,
-                                                .flags = SIGNAL_INPUT | SIGNAL_ON_REQUEST,
-                                                .max = 1});
+    signal_add(
+        table_for(loader, message),
+        (struct signal){.name = full_name(loader->arena, bus, message, "enabled"),
+                        .meaning = message ? "0 stops sending this message" : "0 stops sending on this bus",
+                        .unit = "",
+                        .value = value,
+                        .flags = SIGNAL_INPUT | SIGNAL_ON_REQUEST,
+                        .max = 1});
     return true;
 }
 
@@ -117,7 +127,7 @@ static void add_channel(struct network_loader *loader, const struct message *mes
     channel->unit_is_known = reading.is_known;
     *channel->value = channel_value_of_bits(channel, channel->dbc->start_bits);
     channel->signal = signal_add(
-        loader->signals,
+        table_for(loader, message),
         (struct signal){.name = full_name(loader->arena, message->bus, message, channel->dbc->name),
                         .meaning = message->sender ? "as sent" : "as last received",
                         .unit = reading.si,
@@ -154,12 +164,15 @@ static bool add_message(struct network_loader *loader, struct message *message, 
     message->channels = ARENA_NEW(loader->arena, struct channel, dbc->signal_count);
     if (!read_stated_units(loader->load, message, stated))
         return false;
+    if (table_for(loader, message) != loader->signals)
+        load_warn(loader->load, "%s has several messages named \"%s\"; rename them to use their signals",
+                  message->bus->dbc->path, dbc->name);
     for (size_t i = 0; i < dbc->signal_count; i++) {
         message->channels[i].dbc = &dbc->signals[i];
         message->channels[i].value = &values[i];
         add_channel(loader, message, &message->channels[i], stated[i] ? stated[i] : dbc->signals[i].unit);
     }
-    signal_add(loader->signals,
+    signal_add(table_for(loader, message),
                (struct signal){.name = full_name(loader->arena, message->bus, message, "age"),
                                .meaning = "time since its last good frame, or since the start",
                                .unit = "s",

@@ -8,6 +8,7 @@ struct network_loader {
     struct arena *arena;
     struct network *network;
     struct signal_table *signals;
+    struct signal_table unlisted; /* those that no name can tell apart */
     struct state_list *state;
     struct crc *crcs;
     struct unit_reading *unit_readings; /* a DBC has few units and many signals */
