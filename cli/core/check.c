@@ -85,16 +85,17 @@ static bool check_file(struct load *load, const struct run_request *request)
 static enum exit_status check(const struct arguments *arguments, struct load *load)
 {
     enum exit_status status = STATUS_PASS;
+    const char **overrides = option_values(arguments, "set", load);
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        const bool valid = check_file(
-            load, &(struct run_request){arguments->operands[i], option_values(arguments, "set", load)});
+        struct load file = {};
+        const bool valid = check_file(&file, &(struct run_request){arguments->operands[i], overrides});
         fflush(stdout);
-        print_warnings(load);
+        print_warnings(&file);
         if (!valid) {
-            fprintf(stderr, "%s\n", load->problem.text);
+            fprintf(stderr, "%s\n", file.problem.text);
             status = STATUS_USAGE;
         }
-        load_free(load);
+        load_free(&file);
     }
     return status;
 }

@@ -141,6 +141,16 @@ START_TEST(the_default_car_takes_overrides)
 }
 END_TEST
 
+START_TEST(check_applies_an_override_to_each_of_its_files)
+{
+    const struct outcome outcome = VPLANT("check", scratch_file("a.yaml", "duration: 1 s"),
+                                          scratch_file("b.yaml", "duration: 1 s"), "--set", "duration=1m");
+    assert_status(outcome, 2);
+    const char *first = strstr(outcome.err, "--set duration");
+    ck_assert(first && strstr(first + 1, "--set duration"));
+}
+END_TEST
+
 SUITE(changes)
 {
     tcase_add_test(tests, the_default_car_takes_overrides);
@@ -152,4 +162,5 @@ SUITE(changes)
     tcase_add_test(tests, cases_are_driven_to_and_judged_alone);
     tcase_add_loop_test(tests, a_disturbed_case_is_invalid, 0, 3);
     tcase_add_test(tests, a_case_without_its_ecu_is_invalid);
+    tcase_add_test(tests, check_applies_an_override_to_each_of_its_files);
 }
