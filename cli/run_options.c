@@ -1,10 +1,11 @@
 #include "cli/run_options.h"
 
-static bool spares(struct load *load, const char *const *paths, const char *other, const char *role)
+static bool logs_spare_summary(struct load *load, const char *const *paths, const char *summary_path)
 {
-    for (; other && *paths; paths++)
-        if (paths_are_same_file(*paths, other))
-            return problem_set(&load->problem, "%s is %s too; choose another name for the log", *paths, role);
+    for (; summary_path && *paths; paths++)
+        if (paths_are_same_file(*paths, summary_path))
+            return problem_set(&load->problem, "%s is the summary too; choose another name for the log",
+                               *paths);
     return true;
 }
 
@@ -17,11 +18,11 @@ bool run_options_for(struct run *run, const struct arguments *arguments, const c
         .run = run,
         .log = {.paths = option_values(arguments, "log", load),
                 .signals = option_value(arguments, "signals"),
-                .tick_cpu = -1},
+                .tick_cpu = -1,
+                .also_input = also_input},
     };
     if (!option_quantity(arguments, "every", "s", &options->log.every_s, load) ||
-        !spares(load, options->log.paths, also_input, "an input") ||
-        !spares(load, options->log.paths, summary_path, "the summary"))
+        !logs_spare_summary(load, options->log.paths, summary_path))
         return false;
     print_warnings(load);
     return !summary_path || output_open(load, summary_path, also_input, &options->summary);

@@ -26,7 +26,7 @@ struct run_options {
     struct output summary; /* opened early, so that a bad path is refused before the run */
 };
 
-/* Loads the run that the first operand names. `also_input` (may be nullptr) is spared by the summary. If the
+/* Loads the run that the first operand names. `also_input` (may be nullptr) is spared by every output. If the
  * run is not started after all, call output_abandon on the summary. */
 bool run_options_read(const struct arguments *arguments, const char *also_input, struct load *load,
                       struct run_options *options);

@@ -95,6 +95,7 @@ struct recorder *recorder_open(struct load *load, const struct recorder_config *
         return nullptr;
     recorder->scribe.header = header_of(load, config);
     recorder->scribe.earlier_paths = config->earlier_paths;
+    recorder->scribe.also_input = config->also_input;
     recorder->snapshot_source = (struct snapshot_source){config->state, config->standing_changes};
     if (config->first_tick) {
         void *memory = arena_alloc(&load->arena,

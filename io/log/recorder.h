@@ -11,6 +11,7 @@ struct recorder_config {
     /* Logs of earlier runs, oldest first, that share the first path's budget and may be deleted for it.
      * nullptr, or nullptr-terminated. */
     const char *const *earlier_paths;
+    const char *also_input; /* a file that no log may replace, beside load->sources; may be nullptr */
     /* Real time: MF4 only, never overwrites, and drops and counts what the disk can't take in time.
      * Otherwise the tick waits for the writer, and an older file is replaced once the new one is whole. */
     bool real_time;

@@ -225,6 +225,7 @@ bool run_open_log(struct run *run, const struct log_request *request)
     struct recorder_config config = {
         .paths = request->paths,
         .earlier_paths = request->earlier_paths,
+        .also_input = request->also_input,
         .real_time = request->real_time,
         .tick_cpu = request->tick_cpu,
         .step_s = run->step_s,

@@ -124,6 +124,7 @@ struct log_request {
     bool real_time;
     int tick_cpu;
     const char *const *earlier_paths; /* as in recorder_config */
+    const char *also_input;           /* likewise */
 };
 bool run_open_log(struct run *run, const struct log_request *request);
 

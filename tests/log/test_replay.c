@@ -89,6 +89,9 @@ START_TEST(each_segment_replays_alone)
     check_replay(scratch_path("turns_0003.mf4"), 0, "1000 ticks, from 2 s to 2.999 s");
     assert_status(VPLANT("replay", scratch_path("turns_0002.mf4"), "--log", scratch_path("again.mf4")), 0);
     check_replay(scratch_path("again.mf4"), 0, "1000 ticks, from 1 s to 1.999 s");
+    /* The new log's second segment would take the input's name. */
+    assert_status(VPLANT("replay", scratch_path("turns_0002.mf4"), "--log", scratch_path("turns.mf4")), 0);
+    check_replay(scratch_path("turns_0002.mf4"), 0, "1000 ticks, from 1 s to 1.999 s");
 }
 END_TEST
 

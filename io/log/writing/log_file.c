@@ -85,8 +85,12 @@ struct log_file *log_file_open(const char *path, enum log_file_mode mode, const 
 /* matio and HDF5 are too large for the program that locks its memory. */
 static bool convert_in_lab(struct log_file *file, struct problem *problem)
 {
-    const char *const words[] = {load_program_path(&file->load, "vplant-lab"), "export",
-                                 file->output.temporary_path, file->path, nullptr};
+    const char *const words[] = {load_program_path(&file->load, "vplant-lab"),
+                                 "export",
+                                 "--",
+                                 file->output.temporary_path,
+                                 file->path,
+                                 nullptr};
     pid_t child;
     const int error = posix_spawn(&child, words[0], nullptr, nullptr, (char *const *)words, environ);
     if (error)

@@ -33,6 +33,7 @@ static struct segments blank_log(struct scribe *scribe, bool single)
 {
     return (struct segments){.settings = &scribe->settings,
                              .syncer = scribe->header.real_time ? &scribe->syncer : nullptr,
+                             .also_input = scribe->also_input,
                              .single = single,
                              .tell = tell,
                              .context = scribe};

@@ -13,6 +13,7 @@ struct scribe {
     struct log_header header;
     struct log_settings settings;
     const char *const *earlier_paths; /* as in recorder_config */
+    const char *also_input;           /* likewise */
 
     struct syncer syncer; /* runs in real time only */
     struct segments *logs;

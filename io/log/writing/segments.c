@@ -41,8 +41,8 @@ static const char *folder_of(const char *path, char room[PATH_MAX])
 static bool open_file(struct segments *segments, const char *path, const struct log_header *header,
                       struct problem *problem)
 {
-    segments->file =
-        log_file_open(path, segments->real_time ? LOG_FILE_NEW : LOG_FILE_REPLACE, header, nullptr, problem);
+    segments->file = log_file_open(path, segments->real_time ? LOG_FILE_NEW : LOG_FILE_REPLACE, header,
+                                   segments->also_input, problem);
     char room[PATH_MAX];
     if (segments->file && segments->syncer) /* or a power cut could take the file's name */
         syncer_take(segments->syncer, open(folder_of(path, room), O_RDONLY | O_CLOEXEC));
@@ -227,6 +227,12 @@ bool segments_tend(struct segments *segments)
     return asks;
 }
 
+static bool must_stay(const struct segments *segments, const char *path)
+{
+    return segments->real_time ? access(path, F_OK) == 0
+                               : segments->also_input && paths_are_same_file(path, segments->also_input);
+}
+
 void segments_next(struct segments *segments, const struct log_header *header)
 {
     if (!segments->rotates || segments->short_of_space || (!segments->file && is_over_budget(segments)))
@@ -235,7 +241,7 @@ void segments_next(struct segments *segments, const struct log_header *header)
     char numbered[PATH_MAX];
     do
         next_path(segments, numbered);
-    while (segments->real_time && access(numbered, F_OK) == 0);
+    while (must_stay(segments, numbered));
     struct problem problem;
     /* After a failure it asks no more, and waits for a rotation by time. */
     segments->has_asked = !open_file(segments, numbered, header, &problem);

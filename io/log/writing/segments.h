@@ -8,8 +8,9 @@
 struct segments {
     /* Set these, and zero the rest. */
     const struct log_settings *settings;
-    struct syncer *syncer; /* in real time; else nullptr */
-    bool single;           /* never rotates */
+    struct syncer *syncer;  /* in real time; else nullptr */
+    const char *also_input; /* is never replaced; may be nullptr */
+    bool single;            /* never rotates */
     void (*tell)(void *context, const struct problem *news);
     void *context;
 
