@@ -48,13 +48,14 @@ static json_t *change(struct control *control, json_t *request)
                                                                                           : nullptr;
 }
 
+/* Without a name, all parameters go in one change, since some values are valid only together. */
 static json_t *release(struct control *control, json_t *request)
 {
-    while (!json_object_get(request, "name") && json_object_size(changes_parameters(control->changes))) {
-        const char *name = json_object_iter_key(json_object_iter(changes_parameters(control->changes)));
-        json_t *one = json_pack("{ss ss}", "command", "release", "name", name);
-        const bool released = session_change(control->session, control->changes, one, &control->problem);
-        json_decref(one);
+    const char *any = json_object_iter_key(json_object_iter(changes_parameters(control->changes)));
+    if (any && !json_object_get(request, "name")) {
+        json_t *all = json_pack("{ss ss s{}}", "command", "release", "name", any, "parameters");
+        const bool released = session_change(control->session, control->changes, all, &control->problem);
+        json_decref(all);
         if (!released)
             return nullptr;
     }

@@ -59,6 +59,8 @@ START_TEST(a_parameter_is_swapped_in_and_released)
     assert_contains(CTL("get", "road.friction").out, "road.friction.left = 0.25");
     assert_status(CTL("release", "--"), 0);
     ck_assert(live_value("vehicle.mass") == 1600);
+    const struct outcome refused = CTL("set", "vehicle.mass=3");
+    ck_assert_str_eq(refused.err, "vehicle.mass: 3 has no unit; write it like \"3 kg\"\n");
     stop(plant, 0);
 }
 END_TEST
@@ -140,6 +142,17 @@ START_TEST(the_stream_is_json_with_a_time_stamp)
 }
 END_TEST
 
+START_TEST(parameters_that_need_each_other_are_released_together)
+{
+    const pid_t plant = LIVE_START(NO_BUS, "--set", "vehicle=vplant:vehicles/sedan.yaml");
+    assert_status(CTL("set", "vehicle.mass=3000kg", "vehicle.front.suspension.unsprung_mass=350kg"), 0);
+    assert_status(CTL("release", "vehicle.mass"), 2);
+    assert_status(CTL("release", "--"), 0);
+    ck_assert(live_value("vehicle.front.suspension.unsprung_mass") < 100);
+    stop(plant, 0);
+}
+END_TEST
+
 SUITE(ctl)
 {
     tcase_add_test(tests, overrides_and_faults_reach_the_bus_until_released);
@@ -148,4 +161,5 @@ SUITE(ctl)
     tcase_add_test(tests, an_override_makes_a_judged_run_invalid);
     tcase_add_test(tests, play_gives_the_verdict_and_a_log);
     tcase_add_test(tests, the_stream_is_json_with_a_time_stamp);
+    tcase_add_test(tests, parameters_that_need_each_other_are_released_together);
 }
