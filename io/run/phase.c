@@ -15,24 +15,25 @@ static void note(struct run *run, const char *text)
         recorder_note(run->recorder, run->progress->tick, NOTE_EVENT, text);
 }
 
-static void add_finding(struct finding *finding, int64_t tick, double value)
+static void add_finding(struct findings *findings, enum finding_kind kind, int64_t tick, double value)
 {
+    struct finding *finding = &findings->of[kind];
     if (finding->count++ == 0)
         *finding = (struct finding){1, tick, value};
-    if (value > finding->value)
+    if (kind == FINDING_STALL && value > finding->value)
         finding->value = value;
 }
 
 void run_report(struct run *run, enum finding_kind kind, double value)
 {
     struct run_progress *progress = run->progress;
-    add_finding(&progress->whole.findings.of[kind], progress->tick, value);
+    add_finding(&progress->whole.findings, kind, progress->tick, value);
     /* What the bench suffers on the approach does not count against the case. */
     const bool ends_case = kind == FINDING_ROLLED_OVER || kind == FINDING_TIMEOUT_STOP ||
                            kind == FINDING_DIVERGED || kind == FINDING_NEVER_HEARD ||
                            kind == FINDING_NOT_PREPARED;
     if (progress->phase == PHASE_CASE || (progress->phase == PHASE_APPROACH && ends_case))
-        add_finding(&progress->played.findings.of[kind], progress->tick, value);
+        add_finding(&progress->played.findings, kind, progress->tick, value);
 }
 
 bool phase_is_judged(const struct run *run)
@@ -68,11 +69,12 @@ void phase_inspect_bench(struct run *run)
     run->seen_lost_records = lost_records;
 }
 
-double phase_silent_message(const struct run *run)
+double phase_silent_message(const struct run *run, enum finding_kind kind)
 {
     for (size_t i = 0; i < network_message_count(run->network); i++) {
         const struct message_report message = network_message_report(run->network, i);
-        if (!message.sent && (message.required || message.heard) && (!message.heard || message.timed_out))
+        if (kind == FINDING_TIMEOUT_STOP ? message.timed_out && message.stops
+                                         : message.timed_out || (message.required && !message.heard))
             return (double)i;
     }
     return 0;
@@ -160,7 +162,7 @@ void phase_await_ecu(struct run *run)
         run->progress->whole.start_tick = run->progress->tick;
         enter(run, PHASE_SCENARIO);
     } else if (wait_on(run)) {
-        phase_end_run(run, FINDING_NEVER_HEARD, phase_silent_message(run));
+        phase_end_run(run, FINDING_NEVER_HEARD, phase_silent_message(run, FINDING_NEVER_HEARD));
     }
 }
 
@@ -183,7 +185,7 @@ static void complete_approach(struct run *run)
     if (!ecu_is_alive(run)) {
         if (!wait_on(run))
             return;
-        run_report(run, FINDING_NEVER_HEARD, phase_silent_message(run));
+        run_report(run, FINDING_NEVER_HEARD, phase_silent_message(run, FINDING_NEVER_HEARD));
         enter(run, PHASE_IDLE);
     } else if (approach->clock->tick >= approach->duration_ticks) {
         run_report(run, FINDING_NOT_PREPARED, 0);

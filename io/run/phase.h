@@ -28,5 +28,5 @@ bool phase_is_judged(const struct run *run);
 /* Notes what has gone wrong on the buses and in the log since the last call. */
 void phase_inspect_bench(struct run *run);
 
-/* The index of a received message that is unheard or timed out. */
-double phase_silent_message(const struct run *run);
+/* The index of a received message whose silence is the cause of this finding. */
+double phase_silent_message(const struct run *run, enum finding_kind kind);

@@ -263,7 +263,7 @@ static void stop(struct run *run)
     if (trial->findings.of[FINDING_STOPPED_EARLY].count)
         return;
     if (run->progress->phase == PHASE_WAITING && own->checks.count) {
-        run_report(run, FINDING_NEVER_HEARD, phase_silent_message(run));
+        run_report(run, FINDING_NEVER_HEARD, phase_silent_message(run, FINDING_NEVER_HEARD));
     } else if (run->progress->phase == PHASE_SCENARIO && !has_end) {
         checks_conclude(&own->checks, own->clock->tick - 1);
         trial->completed = true;

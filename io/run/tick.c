@@ -22,9 +22,9 @@ static void receive(struct run *run, int64_t now_ns)
     const struct trial *trial =
         run->progress->phase == PHASE_CASE ? &run->progress->played : &run->progress->whole;
     if (run->health->stop_requested && run->progress->phase != PHASE_WAITING)
-        phase_end_run(run, FINDING_TIMEOUT_STOP, phase_silent_message(run));
+        phase_end_run(run, FINDING_TIMEOUT_STOP, phase_silent_message(run, FINDING_TIMEOUT_STOP));
     else if (phase_is_judged(run) && !trial->findings.of[FINDING_ECU_SILENT].count)
-        run_report(run, FINDING_ECU_SILENT, phase_silent_message(run));
+        run_report(run, FINDING_ECU_SILENT, phase_silent_message(run, FINDING_ECU_SILENT));
 }
 
 static void step(struct run *run)

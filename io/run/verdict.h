@@ -29,7 +29,7 @@ struct findings {
     struct finding {
         uint64_t count;
         int64_t first_tick;
-        double value; /* the greatest reported */
+        double value; /* the first reported; of stalls, the greatest */
     } of[FINDING_KIND_COUNT];
 };
 

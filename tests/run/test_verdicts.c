@@ -92,6 +92,19 @@ START_TEST(an_input_has_one_owner)
 }
 END_TEST
 
+START_TEST(a_stop_is_blamed_on_the_message_that_asks_for_it)
+{
+    scratch_file("two.dbc", "BO_ 1 Holds: 0 ECU\nBO_ 2 Stops: 0 ECU\n");
+    const char *run = scratch_file(
+        "two.yaml", "duration: 1 s\ncan: {a: {interface: can0, bitrate: 1 Mbit/s, dbc: two.dbc,\n"
+                    "  receive: {Holds: {}, Stops: {on_timeout: stop}}}}");
+    const struct outcome outcome =
+        VPLANT("sim", run, "--can-in", scratch_file("two.log", "(1) can0 001#\n(1) can0 002#\n"));
+    assert_status(outcome, 1);
+    assert_contains(outcome.err, "a.Stops timed out, which stops the run");
+}
+END_TEST
+
 SUITE(verdicts)
 {
     tcase_add_test(tests, the_car_waits_for_the_ecu);
@@ -100,4 +113,5 @@ SUITE(verdicts)
     tcase_add_loop_test(tests, a_fault_of_the_bench_outranks_a_failed_check, 0, 6);
     tcase_add_loop_test(tests, a_run_without_an_end_is_judged_when_it_is_stopped, 0, 2);
     tcase_add_test(tests, an_input_has_one_owner);
+    tcase_add_test(tests, a_stop_is_blamed_on_the_message_that_asks_for_it);
 }
