@@ -174,6 +174,18 @@ START_TEST(a_signal_leaves_the_older_file_and_no_litter)
 }
 END_TEST
 
+START_TEST(a_draft_names_a_dbc_beside_it_without_the_folder)
+{
+    write_inputs();
+    ck_assert_int_eq(
+        shell("vplant can init bus.dbc --ecu B >near.yaml && mkdir far && "
+              "vplant can init bus.dbc --ecu B >far/far.yaml && vplant check near.yaml far/far.yaml"),
+        0);
+    assert_contains(read_file(scratch_path("near.yaml")), "dbc: \"bus.dbc\"");
+    assert_contains(read_file(scratch_path("far/far.yaml")), "dbc: \"/");
+}
+END_TEST
+
 SUITE(outputs)
 {
     tcase_add_test(tests, a_signal_leaves_the_older_file_and_no_litter);
@@ -181,4 +193,5 @@ SUITE(outputs)
     tcase_add_loop_test(tests, a_full_disk_leaves_the_older_file, 0, COUNT_OF(writers));
     tcase_add_test(tests, two_outputs_need_two_names);
     tcase_add_loop_test(tests, names_stay_text, 0, COUNT_OF(texts));
+    tcase_add_test(tests, a_draft_names_a_dbc_beside_it_without_the_folder);
 }

@@ -4,6 +4,7 @@
 #include "io/can/dbc/guess.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -157,19 +158,29 @@ static void write_restbus(const struct draft *draft)
                     flawed++ ? "" : "      except:\n", message->name);
 }
 
-/* Absolute, since the draft may be saved anywhere. */
+/* From the draft's own folder if the DBC lies in it, so that a copy of the folder reads its own DBC. */
+static const char *path_from_draft(struct load *load, const char *absolute, FILE *to)
+{
+    char saved_as[PATH_MAX];
+    if (!realpath(arena_printf(&load->arena, "/proc/self/fd/%d", fileno(to)), saved_as))
+        return absolute;
+    const size_t folder_length = (size_t)(strrchr(saved_as, '/') + 1 - saved_as);
+    return strncmp(absolute, saved_as, folder_length) == 0 ? absolute + folder_length : absolute;
+}
+
 static bool write_dbc_path(struct load *load, const struct draft *draft)
 {
-    const char *given = draft->dbc->path;
-    char *absolute =
-        strncmp(given, SHIPPED_PREFIX, strlen(SHIPPED_PREFIX)) ? realpath(given, nullptr) : strdup(given);
-    if (!absolute)
-        return problem_set(&load->problem, "a bench file cannot refer to %s: %s", given, strerror(errno));
+    const char *path = draft->dbc->path;
+    char absolute[PATH_MAX];
+    if (strncmp(path, SHIPPED_PREFIX, strlen(SHIPPED_PREFIX)) != 0) {
+        if (!realpath(path, absolute))
+            return problem_set(&load->problem, "a bench file cannot refer to %s: %s", path, strerror(errno));
+        path = path_from_draft(load, absolute, draft->to);
+    }
     fputs("    dbc: \"", draft->to);
-    for (const char *at = absolute; *at; at++)
+    for (const char *at = path; *at; at++)
         fprintf(draft->to, (unsigned char)*at < ' ' || *at == '"' || *at == '\\' ? "\\x%02X" : "%c", *at);
     fputs("\"\n", draft->to);
-    free(absolute);
     return true;
 }
 
