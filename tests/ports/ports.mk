@@ -7,7 +7,7 @@ test-clang:
 	@debian/install-packages clang
 	@$(MAKE) --no-print-directory test BUILD=build/clang CC=clang-22 WERROR=1
 
-$(SYSROOT)/.unpacked: debian/packages/build
+$(SYSROOT)/.unpacked: debian/packages/build tests/ports/arm64-sysroot
 	@rm -rf $(@D) && tests/ports/arm64-sysroot $(@D) && touch $@
 
 # Our programs start each other by name, so each name is a script that starts the emulator. The kernel then
