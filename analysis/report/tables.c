@@ -1,4 +1,5 @@
 /* The parts of a report that are text. A summary comes from a file, so any member may be missing or odd. */
+#include "analysis/procedure/run_mark.h"
 #include "analysis/report/page.h"
 
 #include <math.h>
@@ -23,6 +24,14 @@ static const char *verdict_in(const json_t *object)
         if (strcmp(verdict, known[i]) == 0)
             return known[i];
     return "unfinished";
+}
+
+static const char *badge_of(const json_t *summary)
+{
+    const json_t *first = json_array_get(json_object_get(summary, "checks"), 0);
+    const char *check = json_string_value(json_object_get(first, "check")), *verdict = verdict_in(summary);
+    return check && strcmp(check, PROCEDURE_RUN_CHECK) == 0 && strcmp(verdict, "pass") == 0 ? "played"
+                                                                                            : verdict;
 }
 
 static void write_measures(const struct page *page, json_t *measures)
@@ -73,7 +82,7 @@ void page_verdicts(const struct page *page)
         fprintf(page->to,
                 "<section class=\"card %s\"><header><span class=\"badge\">%s</span><b>%s</b><span "
                 "class=\"soft\">%s, %g ms steps",
-                verdict_in(log->summary), verdict_in(log->summary), page->labels[i],
+                badge_of(log->summary), badge_of(log->summary), page->labels[i],
                 log->header.real_time ? "real time" : "offline", log_time_s(&log->header, 1) * 1e3);
         if (!isnan(log->first_s))
             fprintf(page->to, ", %.3f to %.3f s shown", log->first_s, log->last_s);

@@ -1,6 +1,7 @@
 #include "analysis/suite/performance.h"
 
 #include "analysis/names/plain_names.h"
+#include "analysis/procedure/run_mark.h"
 #include "analysis/suite/report.h"
 #include "io/text/json.h"
 #include "rt/clock.h"
@@ -10,10 +11,8 @@
 
 enum { MOST_ATTEMPTS = 3 };
 
-/* A run waits for the ECU, and minds its silence, only under a check. Its name tells whoever reads the log
- * that the verdict there is not the procedure's. */
-static const char standing_check[] = "checks: [{name: the ECU is heard; only `vplant test` judges the "
-                                     "procedure's limits, always: time >= 0}]\n";
+/* A run waits for the ECU, and minds its silence, only under a check. */
+static const char standing_check[] = "checks: [{name: " PROCEDURE_RUN_CHECK ", always: time >= 0}]\n";
 
 struct performance {
     struct conduct conduct;

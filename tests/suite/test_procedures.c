@@ -181,8 +181,9 @@ START_TEST(cones_are_missed_slowly_and_hit_beyond_the_friction)
     const struct tested icy = perform("obstacle_avoidance\nroad: {friction: 0.1}");
     assert_status(icy.outcome, 1);
     ck_assert(tested_figure(icy, "cones_hit") >= 2 && tested_figure(icy, "clearance") < 0);
-    assert_contains(VPLANT("report", scratch_path("logs/procedure.left.mf4"), "-o", "-").out,
-                    "only `vplant test` judges the procedure");
+    const char *page = VPLANT("report", scratch_path("logs/procedure.left.mf4"), "-o", "-").out;
+    assert_contains(page, "<span class=\"badge\">played<");
+    assert_contains(page, "only `vplant test` judges the procedure");
 }
 END_TEST
 
