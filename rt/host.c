@@ -113,7 +113,8 @@ static struct host_finding inspect_isolation(const char *root, int cpu)
 {
     const cpu_set_t cpus = host_isolated_cpus(root);
     const bool isolated = CPU_ISSET((size_t)cpu, &cpus);
-    return finding("isolation", isolated, "name that CPU under isolcpus= on the kernel's command line",
+    return finding("isolation", isolated,
+                   "name a CPU other than 0 under isolcpus= on the kernel's command line, and run on that",
                    "CPU %d is %s", cpu, isolated ? "isolated" : "shared with other programs");
 }
 
