@@ -2,7 +2,7 @@
 
 enum { TICKS_PER_INSPECTION = 64 };
 
-static void receive(struct run *run, int64_t now_ns)
+[[gnu::noinline]] static void receive(struct run *run, int64_t now_ns)
 {
     const struct scenario *scenario = run->scenario;
     const size_t taken_count = scenario ? scenario->taken.count : 0;

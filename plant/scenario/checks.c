@@ -47,7 +47,7 @@ static double measured(const struct measure *measure, double sample, bool closin
     }
 }
 
-static void fail(const struct check *check, int64_t tick)
+[[gnu::cold]] static void fail(const struct check *check, int64_t tick)
 {
     check->state->failed = true;
     check->state->failed_tick = tick;
@@ -57,7 +57,7 @@ static void fail(const struct check *check, int64_t tick)
 }
 
 /* False once the time is up. */
-static bool await_response(const struct check *check, int64_t tick, bool closing)
+[[gnu::noinline]] static bool await_response(const struct check *check, int64_t tick, bool closing)
 {
     struct check_state *state = check->state;
     const bool cause_holds = !check->cause.text || trigger_holds(&check->cause, tick);

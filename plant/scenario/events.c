@@ -1,7 +1,8 @@
 #include "plant/scenario/events.h"
 
 /* Takes the input from the driver, or gives it back. */
-static void hold(const struct events *events, const struct stage *stage, size_t channel, bool held)
+[[gnu::cold]] static void hold(const struct events *events, const struct stage *stage, size_t channel,
+                               bool held)
 {
     if (events->controls[channel] != DRIVER_CONTROL_COUNT && held != (events->channels[channel].held != 0))
         driver_yield(&stage->driver, events->controls[channel], held);
@@ -10,13 +11,16 @@ static void hold(const struct events *events, const struct stage *stage, size_t 
 
 static void set_moving(const struct events *events, size_t channel, uint64_t action_number)
 {
-    events->state->moving_channels -= events->channels[channel].action_number != 0;
-    events->state->moving_channels += action_number != 0;
+    struct events_state *state = events->state;
+    if (action_number && (!state->moving_channels || channel < state->first_moving))
+        state->first_moving = channel;
+    state->moving_channels -= events->channels[channel].action_number != 0;
+    state->moving_channels += action_number != 0;
     events->channels[channel].action_number = action_number;
 }
 
-static void fire(const struct events *events, const struct stage *stage, const struct event *event,
-                 int64_t tick, int64_t run_tick)
+[[gnu::cold]] static void fire(const struct events *events, const struct stage *stage,
+                               const struct event *event, int64_t tick, int64_t run_tick)
 {
     const size_t end = event->first_action + event->action_count;
     event->state->fired = 1;
@@ -62,7 +66,7 @@ static void move(const struct events *events, const struct stage *stage, const s
 static void move_all(const struct events *events, const struct stage *stage, int64_t tick)
 {
     uint64_t left = events->state->moving_channels;
-    for (size_t i = 0; left && i < events->inputs.count; i++) {
+    for (size_t i = events->state->first_moving; left && i < events->inputs.count; i++) {
         const uint64_t number = events->channels[i].action_number;
         left -= number != 0;
         if (number != 0 && number <= events->action_count)

@@ -41,6 +41,7 @@ struct events {
     } *channels;
     struct events_state {
         uint64_t timed_fired, conditional_fired, moving_channels;
+        uint64_t first_moving; /* no channel before it moves */
     } *state;
 };
 

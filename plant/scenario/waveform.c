@@ -12,12 +12,12 @@ double waveform_level(const struct waveform *waveform)
 static double sine_at(const struct waveform *sine, double time_s)
 {
     if (sine->dwell_s > 0 && time_s > 0.75 / sine->frequency_hz) /* past the second peak */
-        time_s = fmax(0.75 / sine->frequency_hz, time_s - sine->dwell_s);
+        time_s = clamp(time_s - sine->dwell_s, 0.75 / sine->frequency_hz, INFINITY);
     const double cycles = (sine->frequency_hz + sine->sweep_hzps * time_s / 2) * time_s;
     return sine->amplitude * lanes_sin_of_turns(lanes_all(cycles))[0];
 }
 
-static double table_at(const struct waveform *table, double time_s)
+[[gnu::noinline]] static double table_at(const struct waveform *table, double time_s)
 {
     size_t low = 0, high = table->point_count - 1;
     if (time_s >= table->times_s[high] || time_s <= table->times_s[low])

@@ -2,6 +2,7 @@
  * docs/scenarios.md has the grammar. Values are SI; truth is 1 or 0. */
 #pragma once
 
+#include "plant/signal/expr_op.h"
 #include "plant/signal/table.h"
 #include "plant/signal/unit.h"
 
@@ -30,7 +31,10 @@ bool expr_limit_is_kept(const struct expr *limit);
 /* One thread at a time. Never allocates; about a nanosecond for each operator. May give NaN or infinity. */
 static inline double expr_value(const struct expr *expr)
 {
-    if (expr->op_count)
+    const struct expr_op *op = expr->ops;
+    if (expr->op_count == 1 && expr_op_is_less(op)) /* most triggers and checks, without a call */
+        *op->result = expr_op_less(op);
+    else if (expr->op_count)
         expr_run(expr);
     return *expr->result;
 }

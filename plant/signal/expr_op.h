@@ -33,3 +33,13 @@ struct expr_op {
     const double *a, *b, *c;
     double *result;
 };
+
+static inline bool expr_op_is_less(const struct expr_op *op)
+{
+    return op->kind == OP_LESS || op->kind == OP_ABS_LESS;
+}
+
+static inline bool expr_op_less(const struct expr_op *op)
+{
+    return (op->kind == OP_ABS_LESS ? __builtin_fabs(*op->a) : *op->a) < *op->b;
+}

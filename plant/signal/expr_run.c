@@ -20,7 +20,8 @@ static inline double apply(const struct expr_op *op)
     case OP_NEGATE:
         return -a;
     case OP_LESS:
-        return a < b;
+    case OP_ABS_LESS:
+        return expr_op_less(op);
     case OP_LESS_EQUAL:
         return a <= b;
     case OP_EQUAL:
@@ -35,8 +36,6 @@ static inline double apply(const struct expr_op *op)
         return a == 0;
     case OP_ABS:
         return fabs(a);
-    case OP_ABS_LESS:
-        return fabs(a) < b;
     case OP_SIGN:
         return (a > 0) - (a < 0);
     case OP_MIN:

@@ -52,7 +52,9 @@ LANES_INLINE void steering_advance(struct step *step)
     const struct vehicle_wheels *wheels = &step->vehicle->wheels;
     struct steering_state *steering = &step->state->steering;
     const double goal_rad = within(step->in->steering_angle_rad, model->lock_rad);
-    steering->angle_rad = follow(&model->hand_wheel, lanes_all(steering->angle_rad), lanes_all(goal_rad))[0];
+    steering->angle_rad = model->follows_at_once ? goal_rad
+                                                 : follow(&model->hand_wheel, lanes_all(steering->angle_rad),
+                                                          lanes_all(goal_rad))[0];
     if (params->column.given)
         column_advance(step);
     else

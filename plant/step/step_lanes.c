@@ -55,14 +55,14 @@ LANES_INLINE enum plant_condition advance(const struct plant_model *restrict mod
                         .state = state,
                         .h_s = model->params.step_s};
     road_friction_update(&step);
-    air_update(&step);
     if (full) {
         road_heights_update(&step);
         suspension_locate(&step);
-    } else {
-        loads_shift(&step);
     }
-    steering_advance(&step);
+    steering_advance(&step); /* early, since the longest chain of operations begins here */
+    air_update(&step);
+    if (!full)
+        loads_shift(&step);
     brakes_advance(&step);
     driveline_advance(&step);
     wheels_advance(&step);

@@ -20,6 +20,7 @@ static void derive_steering(const struct steering_params *params, double step_s,
 {
     const struct column_params *column = &params->column;
     steering->hand_wheel = follower_of(params->lag_s, params->rate_limit_radps, step_s);
+    steering->follows_at_once = steering->hand_wheel.share == 1 && isinf(steering->hand_wheel.most_change);
     steering->per_ratio = 1 / params->ratio;
     steering->lock_rad = params->max_angle_rad * params->ratio;
     steering->per_arm_pm = params->arm_m > 0 ? 1 / params->arm_m : 0;

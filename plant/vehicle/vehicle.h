@@ -56,6 +56,7 @@ struct vehicle_steering {
     struct follower hand_wheel;
     double per_ratio, lock_rad, per_arm_pm;
     double column_gain; /* change of the column's rate in a step, per torque */
+    bool follows_at_once;
 };
 
 struct vehicle_brakes {

@@ -21,6 +21,20 @@ START_TEST(steps_ramps_and_returns)
 }
 END_TEST
 
+START_TEST(inputs_move_on_whichever_began_first)
+{
+    const struct simulation run =
+        simulate("duration: 3 s\nevents:\n"
+                 "- {at: 0 s, set: {input.fl.brake_torque: 0 N*m, input.rr.brake_torque: 0 N*m}}\n"
+                 "- {at: 1 s, set: {input.rr.brake_torque: 100 N*m}, over: 1 s}\n"
+                 "- {at: 1.2 s, set: {input.fl.brake_torque: 10 N*m}, over: 0.2 s}\n",
+                 nullptr);
+    assert_near(logged_at(&run, "input.fl.brake_torque", 1.3), 5, 1e-9);
+    assert_near(logged_at(&run, "input.rr.brake_torque", 1.3), 30, 1e-9);
+    assert_near(logged_at(&run, "input.rr.brake_torque", 1.9), 90, 1e-9);
+}
+END_TEST
+
 static const struct {
     const char *value;
     double time_s, degrees;
@@ -111,6 +125,7 @@ END_TEST
 SUITE(events)
 {
     tcase_add_test(tests, steps_ramps_and_returns);
+    tcase_add_test(tests, inputs_move_on_whichever_began_first);
     tcase_add_loop_test(tests, follows_a_waveform, 0, COUNT_OF(waveforms));
     tcase_add_loop_test(tests, a_sensor_fault_lasts_its_time_and_spares_the_truth, 0,
                         COUNT_OF(sensor_faults));

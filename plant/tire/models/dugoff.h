@@ -38,14 +38,17 @@ LANES_INLINE void dugoff_forces(const struct dugoff *tire, const struct tire_con
                 demand_y = -tire->cornering_stiffness_nprad * tan_alpha;
     const lanes demand_squared = demand_x * demand_x + demand_y * demand_y;
     const lanes demand = lanes_sqrt(demand_squared);
-    const lanes slip = lanes_sqrt(kappa * kappa + tan_alpha * tan_alpha);
     const lanes quarter_per_squared = 0.25 / (demand_squared + tiny);
     const lanes divisor = lanes_max(
         (1 + tire->absolute_divisor * lanes_abs(kappa)) + (tire->signed_divisor * direction) * kappa, tiny);
 
     const lanes peak = (tire->friction * contact->friction) * tire_load_n(contact);
-    const lanes decay = peak * (tire->friction_decay_spm * lanes_abs(contact->vx_mps));
-    const lanes grip = lanes_max(peak - decay * slip, DUGOFF_LEAST_FRICTION_SHARE * peak);
+    lanes grip = peak;
+    if (lanes_any(LANES_TEST(tire->friction_decay_spm, >, 0))) { /* else the divider is free for the rest */
+        const lanes decay = peak * (tire->friction_decay_spm * lanes_abs(contact->vx_mps));
+        const lanes slip = lanes_sqrt(kappa * kappa + tan_alpha * tan_alpha);
+        grip = lanes_max(peak - decay * slip, DUGOFF_LEAST_FRICTION_SHARE * peak);
+    }
     const lanes supply = grip * divisor;
     const lanes gain = lanes_select(LANES_TEST(supply, >, 2 * demand), 1 / divisor,
                                     (grip * quarter_per_squared) * (4 * demand - supply));
