@@ -30,8 +30,7 @@ static const char *badge_of(const json_t *summary)
 {
     const json_t *first = json_array_get(json_object_get(summary, "checks"), 0);
     const char *check = json_string_value(json_object_get(first, "check")), *verdict = verdict_in(summary);
-    return check && strcmp(check, PROCEDURE_RUN_CHECK) == 0 && strcmp(verdict, "pass") == 0 ? "played"
-                                                                                            : verdict;
+    return check && strstr(check, PROCEDURE_RUN_CHECK) && strcmp(verdict, "pass") == 0 ? "played" : verdict;
 }
 
 static void write_measures(const struct page *page, json_t *measures)
