@@ -2,6 +2,7 @@
 #include "analysis/tire/table_export.h"
 #include "cli/tire_options.h"
 #include "io/config/tire.h"
+#include "io/config/tire/grid.h"
 #include "io/text/output.h"
 #include "plant/signal/unit.h"
 #include "plant/tire/sample.h"

@@ -1,7 +1,7 @@
 #include "io/config/tire.h"
 
 #include "io/config/params.h"
-#include "io/config/tire/data.h"
+#include "io/config/tire/grid.h"
 #include "io/config/tire/tir.h"
 #include "plant/tire/sample.h"
 

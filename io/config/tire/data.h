@@ -45,8 +45,5 @@ void tire_data_append(struct arena *arena, struct tire_data *data, struct tire_p
 /* The rising values that the member of struct tire_point at `offset` takes. */
 struct param_series tire_data_distinct(struct arena *arena, const struct tire_data *data, size_t offset);
 
-/* A grid's first line may be `# ` and this, followed by the side. */
-#define TIRE_GRID_TITLE "Tire table from vplant for a "
-
-/* Rows in any order that fill a grid of load, slip ratio and slip angle. */
-bool tire_grid_load(struct load *load, const char *path, struct tire_params *tire);
+/* Where one of them stands. */
+size_t tire_data_place(const struct param_series *distinct, double value);
