@@ -66,8 +66,7 @@ static void examine_bus(struct doctor *doctor, const struct link_config *config,
                   clear ? arena_printf(&load->arena, "%s: %s opens, and no other node sends our ids",
                                        config->bus_name, config->interface)
                         : problem.text);
-    if (link)
-        link_close(link);
+    link_close(link);
 }
 
 /* With a file, the ticks do its work, on simulated buses. */

@@ -318,13 +318,6 @@ void link_reset(struct link *link)
     POKE(link->conflict, false);
 }
 
-void link_restart(struct link *link)
-{
-    forget_flights(link);
-    link_reset(link);
-    enter(link, LINK_UP);
-}
-
 struct link_status link_status(const struct link *link)
 {
     const bool conflict = atomic_load_explicit(&link->conflict, memory_order_acquire);

@@ -196,16 +196,3 @@ void sim_bus_set_bus_off(struct sim_bus *bus, struct link *node, bool off)
         each->report.last_event = off ? TRANSPORT_BUS_OFF : TRANSPORT_RESTARTED;
     }
 }
-
-void sim_bus_reset(struct sim_bus *bus)
-{
-    bus->now_ns = bus->free_ns = 0;
-    bus->queued = 0;
-    bus->acknowledged = true;
-    for (struct node *node = bus->nodes; node; node = node->next) {
-        node->off = node->has_news = false;
-        node->report = (struct transport_report){};
-        node->queue_count = node->received_count = 0;
-        link_restart(node->link);
-    }
-}

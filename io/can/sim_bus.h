@@ -18,6 +18,3 @@ bool sim_bus_inject(struct sim_bus *bus, int64_t time_ns, const struct canfd_fra
 /* Frames are acknowledged unless this says otherwise, even with one node. */
 void sim_bus_set_ack(struct sim_bus *bus, bool acknowledged);
 void sim_bus_set_bus_off(struct sim_bus *bus, struct link *node, bool off);
-
-/* Empties the wire and all queues, and resets every node's link, so that time can start again from 0. */
-void sim_bus_reset(struct sim_bus *bus);

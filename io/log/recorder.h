@@ -26,7 +26,7 @@ struct recorder_config {
     const struct node *settings; /* the run file's `log:` mapping (rotation, disk budget), or nullptr */
     /* With load->sources, what it takes to load the same run again. */
     const char *run_path;
-    const char *const *overrides;   /* each --set, nullptr-terminated */
+    const char *const *overrides;   /* each --set; nullptr, or nullptr-terminated */
     const struct node *resolved;    /* the run file after them */
     const struct state_list *state; /* each segment starts with a snapshot of it */
     /* Stored with each snapshot. The tick's thread may change the array; nullptr, or nullptr-terminated. */

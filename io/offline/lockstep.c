@@ -204,7 +204,6 @@ static bool pass_on_frames(struct lockstep *lockstep, const struct port *port)
     for (size_t count = BATCH_FRAMES; count == BATCH_FRAMES;) {
         count = link_receive(port->link, lockstep->now_ns, frames, BATCH_FRAMES);
         for (size_t i = 0; i < count; i++) {
-            frames[i].sent = false;
             const char *end =
                 candump_write(lockstep->out + lockstep->out_size, port->config->bus_name, &frames[i]);
             lockstep->out_size = (size_t)(end - lockstep->out);

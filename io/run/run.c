@@ -233,8 +233,7 @@ bool run_open_log(struct run *run, const struct log_request *request)
         .bus_count = run->bus_count,
         .settings = node_get(run->root, "log"),
         .run_path = run->request.path,
-        .overrides =
-            run->request.overrides ? run->request.overrides : ARENA_NEW(&run->load->arena, const char *, 1),
+        .overrides = run->request.overrides,
         .resolved = run->root,
         .first_tick = run->progress->tick,
         .state = &run->state,

@@ -226,16 +226,6 @@ START_TEST(a_full_receive_buffer_drops_the_newest_and_counts_them)
     ck_assert_uint_eq(link_status(plant).receive_dropped, 1000 - taken);
 }
 
-START_TEST(a_reset_bus_starts_again_from_time_zero)
-{
-    sim_bus_set_ack(bus, false);
-    run_ticks(1000);
-    sim_bus_reset(bus);
-    now_ns = 0;
-    ck_assert_uint_eq(run_ticks(2), 1);
-    ck_assert_int_eq(heard[0].time_ns, 270 * US);
-}
-
 START_TEST(playback_gives_each_tick_its_frames_and_takes_all)
 {
     const struct timed_frame log[] = {
@@ -273,6 +263,5 @@ SUITE(sim_bus)
     tcase_add_loop_test(tests, another_sender_of_our_id_silences_us_until_a_reset, 0, COUNT_OF(plant_ids));
     tcase_add_test(tests, remote_frames_and_the_other_id_length_are_no_conflict);
     tcase_add_test(tests, a_full_receive_buffer_drops_the_newest_and_counts_them);
-    tcase_add_test(tests, a_reset_bus_starts_again_from_time_zero);
     tcase_add_test(tests, playback_gives_each_tick_its_frames_and_takes_all);
 }

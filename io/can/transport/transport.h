@@ -52,9 +52,6 @@ struct transport {
 /* A link over a transport that needs no opening. It is up at once. */
 struct link *link_new(const struct link_config *config, struct transport *transport, struct arena *arena);
 
-/* As link_reset, for such a transport once it has emptied its queues: nothing is in flight. */
-void link_restart(struct link *link);
-
 /* Pairs an echo with its frame. Frames that begin alike share a tag. */
 static inline uint32_t transport_tag(const struct canfd_frame *frame)
 {
