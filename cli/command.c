@@ -38,6 +38,15 @@ bool option_quantity(const struct arguments *arguments, const char *name, const 
            problem_prefix(&load->problem, "--%s: ", name);
 }
 
+bool option_within(const struct arguments *arguments, const char *name, const char *unit, double min,
+                   double max, double *si, struct load *load)
+{
+    return option_quantity(arguments, name, unit, si, load) &&
+           (!option_value(arguments, name) || (*si >= min && *si <= max) ||
+            problem_set(&load->problem, "--%s %s: expected %g to %g %s", name, option_value(arguments, name),
+                        min, max, unit));
+}
+
 bool option_integer(const struct arguments *arguments, const char *name, long min, long max, long *value,
                     struct load *load)
 {

@@ -52,6 +52,8 @@ const char **option_values(const struct arguments *arguments, const char *name, 
 /* These leave the result alone if the option was not given. */
 bool option_quantity(const struct arguments *arguments, const char *name, const char *unit, double *si,
                      struct load *load);
+bool option_within(const struct arguments *arguments, const char *name, const char *unit, double min,
+                   double max, double *si, struct load *load);
 bool option_integer(const struct arguments *arguments, const char *name, long min, long max, long *value,
                     struct load *load);
 

@@ -47,15 +47,6 @@ bool option_tire_format(const struct arguments *arguments, struct tire_data_form
            read_assignments(arguments, "unit", format->unit, load);
 }
 
-bool option_within(const struct arguments *arguments, const char *name, const char *unit, double min,
-                   double max, double *si, struct load *load)
-{
-    return option_quantity(arguments, name, unit, si, load) &&
-           (!option_value(arguments, name) || (*si >= min && *si <= max) ||
-            problem_set(&load->problem, "--%s %s: expected %g to %g %s", name, option_value(arguments, name),
-                        min, max, unit));
-}
-
 bool option_loads(const struct arguments *arguments, struct param_series *loads_n, struct load *load)
 {
     double *values = nullptr;

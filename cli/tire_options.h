@@ -14,9 +14,5 @@
 bool option_tire_format(const struct arguments *arguments, struct tire_data_format *format,
                         struct load *load);
 
-/* option_quantity, with limits. */
-bool option_within(const struct arguments *arguments, const char *name, const char *unit, double min,
-                   double max, double *si, struct load *load);
-
 /* Each --load; leaves `loads_n` alone if there is none. */
 bool option_loads(const struct arguments *arguments, struct param_series *loads_n, struct load *load);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/run_options.h"
 #include "io/can/verify.h"
 #include "io/run/run.h"
 
@@ -22,9 +23,7 @@ const struct command can_verify_command = {
     .details =
         "Record the real car's bus with `candump -L can0 > drive.log`. Sent and received messages are both\n"
         "checked. The exit status is 1 if a frame is wrong, and 2 if the log has none to check.",
-    .options =
-        (const struct command_option[]){{"set", "KEY=VALUE", "change any key of the file; repeatable", 0},
-                                        {}},
+    .options = (const struct command_option[]){SET_OPTION, {}},
     .examples = "vplant can verify bench.yaml drive.log\n"
                 "vplant can verify bench.yaml drive.log --set can.chassis.send.Inertial.checksum.scheme=xor",
     .run = run_verify,

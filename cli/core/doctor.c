@@ -1,6 +1,7 @@
 #include "cli/command.h"
-#include "io/can/sim_bus.h"
+#include "cli/run_options.h"
 #include "io/live/timing.h"
+#include "io/offline/offline.h"
 #include "io/run/run.h"
 #include "io/text/output.h"
 #include "rt/host.h"
@@ -153,10 +154,7 @@ static bool read_request(struct doctor *doctor, const struct arguments *argument
             return false;
         doctor->settings = doctor->run->realtime;
         step_s = doctor->run->step_s;
-        for (size_t bus = 0; bus < network_bus_count(doctor->run->network); bus++) {
-            const struct link_config *config = network_link_config(doctor->run->network, bus);
-            run_attach(doctor->run, bus, sim_bus_attach(sim_bus_new(config, &load->arena), config));
-        }
+        offline_new(doctor->run); /* puts it on simulated buses */
     } else if (option_value(arguments, "set")) {
         return problem_set(&load->problem, "--set changes a run file; name one");
     }
@@ -208,7 +206,7 @@ static enum exit_status run_doctor(const struct arguments *arguments, struct loa
     examine_host(doctor);
     if (!doctor->run)
         examine_can_support(doctor);
-    for (size_t bus = 0; doctor->run && bus < network_bus_count(doctor->run->network); bus++)
+    for (size_t bus = 0; doctor->run && bus < doctor->run->bus_count; bus++)
         examine_bus(doctor, network_link_config(doctor->run->network, bus), load);
     examine_loop(doctor, load);
     rt_task_destroy(&doctor->task);
@@ -235,7 +233,7 @@ const struct command doctor_command = {
         (const struct command_option[]){
             {"duration", "TIME", "how long to run the loop (default 5s)", 0},
             {"cpu", "N", "the CPU to try (default: the file's, else an isolated one, else the last)", 0},
-            {"set", "KEY=VALUE", "change a key of the run file (repeatable)", 0},
+            SET_OPTION,
             {"summary", "PATH", "write the timing as JSON", 0},
             {},
         },

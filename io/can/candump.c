@@ -1,11 +1,13 @@
 #include "io/can/candump.h"
 
+#include "rt/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_LINE = 4096, BUFFER_BYTES = 64 * 1024, NS_PER_S = 1000000000, MOST_SECOND_DIGITS = 10 };
+enum { LONGEST_LINE = 4096, BUFFER_BYTES = 64 * 1024, MOST_SECOND_DIGITS = 10 };
 
 static bool is_digit(char c)
 {

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { CANDUMP_NAME_SIZE = 64 };
+enum { CANDUMP_NAME_SIZE = 64, CANDUMP_MOST_INTERFACES = 64 /* for those that tell them apart */ };
 
 struct candump_record {
     int64_t time_ns; /* as stamped */

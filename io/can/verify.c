@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-enum { MOST_INTERFACES = 64 };
-
 struct tally {
     struct counter_track track;
     uint64_t frames[FRAME_FLAW_COUNT];
@@ -30,7 +28,7 @@ struct verifier {
     struct load *load;
     const struct network *network;
     const char *path;
-    struct log_interface interfaces[MOST_INTERFACES];
+    struct log_interface interfaces[CANDUMP_MOST_INTERFACES];
     size_t interface_count;
 };
 
@@ -48,7 +46,7 @@ static struct log_interface *interface_named(struct verifier *verifier, const ch
     for (size_t i = 0; i < verifier->interface_count; i++)
         if (!strcmp(verifier->interfaces[i].name, name))
             return &verifier->interfaces[i];
-    if (verifier->interface_count == MOST_INTERFACES)
+    if (verifier->interface_count == CANDUMP_MOST_INTERFACES)
         return nullptr;
     struct arena *arena = &verifier->load->arena;
     const struct network *network = verifier->network;
@@ -134,7 +132,7 @@ static bool read_log(struct verifier *verifier)
         const struct log_interface *interface = interface_named(verifier, record.interface);
         if (!interface)
             log.failed = !problem_set(&verifier->load->problem, "%s:%zu: the log has more than %d interfaces",
-                                      verifier->path, record.line, MOST_INTERFACES);
+                                      verifier->path, record.line, CANDUMP_MOST_INTERFACES);
         for (size_t i = 0; interface && i < network->bus_count; i++)
             if (!interface->bus || interface->bus == &network->buses[i])
                 judge(verifier, interface, &network->buses[i], &record);

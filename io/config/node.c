@@ -4,6 +4,7 @@
 #include "plant/signal/unit.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -45,6 +46,11 @@ bool name_is_among(const char *name, const char *const *names)
     while (*names && strcmp(*names, name) != 0)
         names++;
     return *names;
+}
+
+bool name_is_one_word(const char *name)
+{
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
 }
 
 struct node *node_copy(struct load *load, const struct node *node)
@@ -233,6 +239,16 @@ bool node_quantity(struct load *load, const struct node *node, const char *unit,
     }
     *si = fmin(fmax(value, min), max);
     return true;
+}
+
+bool node_point(struct load *load, const struct node *node, const char *x_unit, const char *y_unit, double *x,
+                double *y)
+{
+    if (node->kind != NODE_LIST || node->count != 2)
+        return node_fail(load, node, "expected a point like [1 %s, 2 %s], with decimal points", x_unit,
+                         y_unit);
+    return node_quantity(load, node->items[0], x_unit, -DBL_MAX, DBL_MAX, x) &&
+           node_quantity(load, node->items[1], y_unit, -DBL_MAX, DBL_MAX, y);
 }
 
 bool node_path(struct load *load, const struct node *node, const char **path)

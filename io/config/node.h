@@ -80,6 +80,9 @@ bool node_expect_keys(struct load *load, const struct node *map, const char *con
 /* Whether it is in a nullptr-terminated list. */
 bool name_is_among(const char *name, const char *const *names);
 
+/* Of letters, digits and `_`, so that it can be part of a signal's name. */
+bool name_is_one_word(const char *name);
+
 struct node *node_require(struct load *load, const struct node *map, const char *key);
 
 /* Given a nullptr node, these succeed and leave the result alone, so set the default first. */
@@ -89,6 +92,10 @@ bool node_choice(struct load *load, const struct node *node, const char *const *
 bool node_integer(struct load *load, const struct node *node, int64_t min, int64_t max, int64_t *value);
 bool node_quantity(struct load *load, const struct node *node, const char *unit, double min, double max,
                    double *si);
+
+/* A list of two quantities, `[x, y]`. */
+bool node_point(struct load *load, const struct node *node, const char *x_unit, const char *y_unit, double *x,
+                double *y);
 
 /* The name of a readable file, relative to the file that holds the node, or `vplant:NAME`. */
 bool node_path(struct load *load, const struct node *node, const char **path);

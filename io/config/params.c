@@ -16,11 +16,7 @@ static bool read_curve(struct load *load, const struct node *node, const struct 
     curve->count = node->count;
     for (size_t i = 0; i < node->count; i++) {
         const struct node *point = node->items[i];
-        if (point->kind != NODE_LIST || point->count != 2)
-            return node_fail(load, point, "expected a point like [1 %s, 2 %s], with decimal points",
-                             row->x_unit, row->unit);
-        if (!node_quantity(load, point->items[0], row->x_unit, -DBL_MAX, DBL_MAX, &curve->x[i]) ||
-            !node_quantity(load, point->items[1], row->unit, -DBL_MAX, DBL_MAX, &curve->y[i]))
+        if (!node_point(load, point, row->x_unit, row->unit, &curve->x[i], &curve->y[i]))
             return false;
         if (i > 0 && curve->x[i] <= curve->x[i - 1])
             return node_fail(load, point, "the first value must rise from point to point");
@@ -55,9 +51,9 @@ static bool read_list(struct load *load, const struct node *node, const struct p
     return true;
 }
 
-static bool read_row(struct load *load, const struct node *node, const struct param *row, char *params)
+bool param_read(struct load *load, const struct node *node, const struct param *row, void *params)
 {
-    void *member = params + row->offset;
+    void *member = (char *)params + row->offset;
     switch (row->kind) {
     case PARAM_NUMBER:
         return node_quantity(load, node, row->unit, row->min, row->max, member);
@@ -107,7 +103,7 @@ bool params_read(struct load *load, const struct node *map, const struct param_t
         if (!node && isnan(row->fallback))
             return node_fail(load, map, "\"%s\" is missing: %s%s%s", row->key, row->meaning,
                              row->unit && *row->unit ? ", in " : "", row->unit ? row->unit : "");
-        if (node && !read_row(load, node, row, params))
+        if (node && !param_read(load, node, row, params))
             return false;
     }
     return true;

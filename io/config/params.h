@@ -9,6 +9,9 @@
 bool params_read(struct load *load, const struct node *map, const struct param_table *table, void *params,
                  const char *const *other_keys);
 
+/* One row of them, leaving the others alone. */
+bool param_read(struct load *load, const struct node *node, const struct param *row, void *params);
+
 /* Turns a problem_at_key from plant/ into one with the file and line of that key under `root`. Returns false.
  */
 bool params_blame(struct load *load, const struct node *root);

@@ -52,13 +52,10 @@ static bool read_changes(struct load *load, const struct node *map, struct tire_
     size_t key_count = 4;
     for (const struct param *row = own.table->rows; row < own.table->rows + own.table->count; row++) {
         const struct node *node = node_get(map, row->key);
-        void *member = (char *)own.params + row->offset;
         if (row->kind != PARAM_NUMBER && row->kind != PARAM_FLAG && row->kind != PARAM_CHOICE)
             continue;
         keys[key_count++] = row->key;
-        if (!(row->kind == PARAM_NUMBER ? node_quantity(load, node, row->unit, row->min, row->max, member)
-              : row->kind == PARAM_FLAG ? node_flag(load, node, member)
-                                        : node_choice(load, node, row->choices, member)))
+        if (node && !param_read(load, node, row, own.params))
             return false;
     }
     return node_expect_keys(load, map, keys);
@@ -136,8 +133,5 @@ bool tire_load(struct load *load, const char *path, struct tire_params *tire)
 bool tire_is_described_by(const struct node *root)
 {
     const struct node *model = node_get(root, "model");
-    for (const char *const *name = tire_model_names; model && *name; name++)
-        if (strcmp(model->text, *name) == 0)
-            return true;
-    return node_get(root, "file") != nullptr;
+    return (model && name_is_among(model->text, tire_model_names)) || node_get(root, "file");
 }

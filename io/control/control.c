@@ -109,14 +109,14 @@ static const struct request_kind {
     json_t *(*answer)(struct control *control, json_t *request);
     const char *const *keys; /* besides `command` and `id`; nullptr if the answer checks them */
 } kinds[] = {
-    {"status", status, (const char *const[]){nullptr}},
+    {"status", status, NAMES(nullptr)},
     {"get", get, NAMES("names")},
     {"set", change, NAMES("name", "value", "values")},
     {"release", release, NAMES("name")},
     {"fault", change, nullptr},
     {"play", play, NAMES("path", "files", "set", "log", "wait")},
-    {"reset", change, (const char *const[]){nullptr}},
-    {"stop", stop, (const char *const[]){nullptr}},
+    {"reset", change, NAMES(nullptr)},
+    {"stop", stop, NAMES(nullptr)},
 };
 
 static bool check_keys(const struct request_kind *kind, json_t *request, struct problem *problem)

@@ -150,7 +150,7 @@ struct session *session_open(struct run *run, bool stays_up)
     session->stays_up = stays_up;
     session->logged_states = ARENA_NEW(arena, enum link_state, run->bus_count);
 
-    const size_t bus_count = network_bus_count(run->network);
+    const size_t bus_count = run->bus_count;
     const struct link_config **buses = ARENA_NEW(arena, const struct link_config *, bus_count);
     struct link_config *copies = ARENA_NEW(arena, struct link_config, bus_count);
     for (size_t bus = 0; bus < bus_count; bus++) {

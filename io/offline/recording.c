@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MOST_INTERFACES = 64 };
-
 static struct recorded_bus *find_interface(const struct recording *recording, const char *name)
 {
     for (size_t i = 0; i < recording->interface_count; i++)
@@ -22,9 +20,9 @@ static bool survey(struct recording *recording, struct load *load)
             recording->length_ns = record.time_ns - recording->first_ns;
         if (find_interface(recording, record.interface))
             continue;
-        if (recording->interface_count == MOST_INTERFACES)
+        if (recording->interface_count == CANDUMP_MOST_INTERFACES)
             return problem_set(&load->problem, "%s:%zu: more than %d interfaces; keep those of the run",
-                               recording->log.path, record.line, MOST_INTERFACES);
+                               recording->log.path, record.line, CANDUMP_MOST_INTERFACES);
         memcpy(ARENA_APPEND(&load->arena, recording->interfaces, recording->interface_count)->interface,
                record.interface, sizeof record.interface);
     }

@@ -29,10 +29,7 @@ void run_report(struct run *run, enum finding_kind kind, double value)
     struct run_progress *progress = run->progress;
     add_finding(&progress->whole.findings, kind, progress->tick, value);
     /* What the bench suffers on the approach does not count against the case. */
-    const bool ends_case = kind == FINDING_ROLLED_OVER || kind == FINDING_TIMEOUT_STOP ||
-                           kind == FINDING_DIVERGED || kind == FINDING_NEVER_HEARD ||
-                           kind == FINDING_NOT_PREPARED;
-    if (progress->phase == PHASE_CASE || (progress->phase == PHASE_APPROACH && ends_case))
+    if (progress->phase == PHASE_CASE || (progress->phase == PHASE_APPROACH && finding_ends_trial(kind)))
         add_finding(&progress->played.findings, kind, progress->tick, value);
 }
 

@@ -164,9 +164,10 @@ static json_t *list_measures(const struct checks *checks)
 
 static bool was_cut_short_for_a_reason(const struct findings *findings)
 {
-    return findings->of[FINDING_ROLLED_OVER].count || findings->of[FINDING_TIMEOUT_STOP].count ||
-           findings->of[FINDING_DIVERGED].count || findings->of[FINDING_NEVER_HEARD].count ||
-           findings->of[FINDING_NOT_PREPARED].count;
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (findings->of[kind].count && finding_ends_trial(kind))
+            return true;
+    return false;
 }
 
 static json_t *summarise(const struct run *run, const struct scenario *scenario, struct trial trial,

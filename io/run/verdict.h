@@ -25,6 +25,13 @@ enum finding_kind {
     FINDING_KIND_COUNT,
 };
 
+/* Whether it cuts a scenario short. */
+static inline bool finding_ends_trial(enum finding_kind kind)
+{
+    return kind == FINDING_ROLLED_OVER || kind == FINDING_TIMEOUT_STOP || kind == FINDING_DIVERGED ||
+           kind == FINDING_NEVER_HEARD || kind == FINDING_NOT_PREPARED;
+}
+
 struct findings {
     struct finding {
         uint64_t count;

@@ -117,10 +117,8 @@ static bool read_within(struct scenario_reader *reader, const struct node *node,
 static const char *describe(struct arena *arena, const struct node *map, const char *kind,
                             const char *condition)
 {
-    const char *text = arena_printf(arena, "%s: %s", kind, condition);
-    for (const char *const *key = NAMES("within", "from", "until"); *key; key++)
-        if (node_get(map, *key))
-            text = arena_printf(arena, "%s, %s %s", text, *key, node_get(map, *key)->text);
+    const char *text = with_values(arena, arena_printf(arena, "%s: %s", kind, condition), map,
+                                   NAMES("within", "from", "until"));
     return node_get(map, "name") ? arena_printf(arena, "%s (%s)", node_get(map, "name")->text, text) : text;
 }
 

@@ -82,15 +82,6 @@ static bool place_on_plant(struct load *load, const struct node *map, const stru
     return true;
 }
 
-static const char *describe(struct arena *arena, const struct node *map)
-{
-    const char *text = node_get(map, "target")->text;
-    for (const char *const *key = NAMES("kind", "amount", "for", "frames"); *key; key++)
-        if (node_get(map, *key))
-            text = arena_printf(arena, "%s, %s %s", text, *key, node_get(map, *key)->text);
-    return text;
-}
-
 bool injection_read(struct load *load, const struct node *node, const struct scenario_setting *setting,
                     struct injection *injection)
 {
@@ -122,7 +113,7 @@ bool injection_read(struct load *load, const struct node *node, const struct sce
         fault->seed = fault->seed * 131 + (unsigned char)*letter;
     if (!read_amount(load, node, signal ? signal->unit : "", fault))
         return false;
-    injection->text = describe(&load->arena, node);
+    injection->text = with_values(&load->arena, target, node, NAMES("kind", "amount", "for", "frames"));
     if (!on_bus)
         return place_on_plant(load, node, setting, signal, injection);
     injection->slot = network_fault_slot(setting->network, target, fault, &load->problem);

@@ -13,10 +13,7 @@ static bool read_points(struct load *load, const struct node *list, const char *
     *series = (struct series){x, y, list->count};
     for (size_t i = 0; i < list->count; i++) {
         const struct node *point = list->items[i];
-        if (point->kind != NODE_LIST || point->count != 2)
-            return node_fail(load, point, "expected a point like [1 %s, 2 %s]", x_unit, y_unit);
-        if (!node_quantity(load, point->items[0], x_unit, -DBL_MAX, DBL_MAX, &x[i]) ||
-            !node_quantity(load, point->items[1], y_unit, -DBL_MAX, DBL_MAX, &y[i]))
+        if (!node_point(load, point, x_unit, y_unit, &x[i], &y[i]))
             return false;
         if (x_rises && i > 0 && x[i] <= x[i - 1])
             return node_fail(load, point, "the time must rise from point to point");

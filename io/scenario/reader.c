@@ -24,6 +24,15 @@ const char *const *for_each_wheel(struct arena *arena, const char *text)
     return texts;
 }
 
+const char *with_values(struct arena *arena, const char *text, const struct node *map,
+                        const char *const *keys)
+{
+    for (; *keys; keys++)
+        if (node_get(map, *keys))
+            text = arena_printf(arena, "%s, %s %s", text, *keys, node_get(map, *keys)->text);
+    return text;
+}
+
 /* The first tick that is not before the time, forgiving the rounding of decimal fractions. */
 static int64_t ticks_of(double time_s, double step_s)
 {
@@ -82,7 +91,7 @@ bool add_named_signal(struct scenario_reader *reader, const struct node *node, c
                       const char *name, const char *unit, double *value)
 {
     const char *full_name = arena_printf(&reader->load->arena, "%s.%s", prefix, name);
-    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")])
+    if (!name_is_one_word(name))
         return node_fail(reader->load, node, "\"%.80s\" can't name a signal; use letters, digits and _",
                          name);
     if (signal_find(&reader->scenario->signals, full_name))

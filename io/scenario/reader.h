@@ -20,6 +20,10 @@ enum { NO_WHEEL = -1 };
 /* `text` with that wheel's name for each `.*.`. */
 const char *with_wheel(struct arena *arena, const char *text, int wheel);
 
+/* `text`, then ", KEY VALUE" for each of these keys that the mapping has. */
+const char *with_values(struct arena *arena, const char *text, const struct node *map,
+                        const char *const *keys);
+
 /* As those of node.h, these leave the result alone when the node is nullptr. */
 bool read_ticks(struct load *load, const struct node *node, double step_s, int64_t *ticks);
 bool read_expr(struct scenario_reader *reader, const struct node *node, const char *text, const char *unit,

@@ -1,4 +1,5 @@
 #include "cli/ctl.h"
+#include "io/config/node.h"
 #include "io/text/json.h"
 
 static enum exit_status run_fault(const struct arguments *arguments, struct load *load)
@@ -7,7 +8,7 @@ static enum exit_status run_fault(const struct arguments *arguments, struct load
     json_t *request = json_pack("{ss}", "command", "fault");
     for (size_t i = 0; i < arguments->operand_count && i < COUNT_OF(operands); i++)
         json_object_set_new(request, operands[i], json_text(arguments->operands[i]));
-    for (const char *const *key = (const char *const[]){"for", "frames", nullptr}; *key; key++)
+    for (const char *const *key = NAMES("for", "frames"); *key; key++)
         if (option_value(arguments, *key))
             json_object_set_new(request, *key, json_text(option_value(arguments, *key)));
     return ctl_request(arguments, load, request, nullptr);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PLOTJUGGLER_PORT 9870
+constexpr int PLOTJUGGLER_PORT = 9870;
 
 /* Connected, so that only send is left to call. */
 static int open_destination(const struct arguments *arguments, struct load *load)
@@ -67,12 +67,8 @@ static enum exit_status run_stream(const struct arguments *arguments, struct loa
 {
     double every_s = 0.01;
     struct control_client client;
-    if (!option_quantity(arguments, "every", "s", &every_s, load))
+    if (!option_within(arguments, "every", "s", 0.001, 3600, &every_s, load))
         return STATUS_USAGE;
-    if (every_s < 0.001 || every_s > 3600) {
-        problem_set(&load->problem, "--every: expected from 1 ms to 1 h");
-        return STATUS_USAGE;
-    }
     const int fd = open_destination(arguments, load);
     if (fd < 0)
         return STATUS_USAGE;

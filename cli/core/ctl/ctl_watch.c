@@ -1,4 +1,5 @@
 #include "cli/ctl.h"
+#include "plant/plant.h"
 #include "plant/signal/unit.h"
 
 #include <limits.h>
@@ -17,8 +18,6 @@
 #define LEAVE_SCREEN "\033[?7h\033[?25h\033[?1049l"
 
 enum { REFRESH_MS = 100 };
-
-static const char *const wheels[] = {"fl", "fr", "rl", "rr"};
 
 struct reading {
     const char *label, *before, *after; /* a wheel's name goes between the last two */
@@ -63,11 +62,11 @@ static void print_car(const json_t *values, FILE *to)
         print_value(values, &car_readings[i], "", to);
         fprintf(to, i % 3 == 2 ? " %s\n" : " %-8s", car_readings[i].unit);
     }
-    fprintf(to, "\n%11s%8s%8s%8s%8s\n", "", wheels[0], wheels[1], wheels[2], wheels[3]);
+    fprintf(to, "\n%11s%8s%8s%8s%8s\n", "", wheel_names[0], wheel_names[1], wheel_names[2], wheel_names[3]);
     for (size_t i = 0; i < COUNT_OF(wheel_readings); i++) {
         fprintf(to, "%-11s", wheel_readings[i].label);
-        for (size_t wheel = 0; wheel < COUNT_OF(wheels); wheel++)
-            print_value(values, &wheel_readings[i], wheels[wheel], to);
+        for (size_t wheel = 0; wheel < WHEEL_COUNT; wheel++)
+            print_value(values, &wheel_readings[i], wheel_names[wheel], to);
         fprintf(to, " %s\n", wheel_readings[i].unit);
     }
 }

@@ -4,8 +4,9 @@
 #include "io/can/dbc/codec.h"
 #include "io/text/csv_quote.h"
 #include "io/text/number.h"
+#include "rt/clock.h"
 
-enum { FLUSH_BYTES = 64 * 1024, LONGEST_UNIT = 200, LONGEST_ROW = 2048, CHUNK = 64, NS_PER_S = 1000000000 };
+enum { FLUSH_BYTES = 64 * 1024, LONGEST_UNIT = 200, LONGEST_ROW = 2048, CHUNK = 64 };
 
 /* A signal's latest row, from the comma after the frame's number. Most signals seldom change. */
 struct row {

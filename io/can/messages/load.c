@@ -14,8 +14,7 @@ static bool read_link(struct network_loader *loader, struct bus *bus)
     struct link_config *config = &bus->config;
     const struct node *node = bus->node, *interface, *bitrate;
     config->bus_name = node->key;
-    if (!*node->key ||
-        node->key[strspn(node->key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")])
+    if (!name_is_one_word(node->key))
         return node_fail(load, node,
                          "a bus's name is part of signal names, so use only letters, digits and _");
     if (!node_expect_keys(load, node,

@@ -1,5 +1,6 @@
 #include "io/log/writing/courier.h"
 
+#include "rt/clock.h"
 #include "rt/ring.h"
 #include "rt/thread.h"
 
@@ -53,7 +54,7 @@ int64_t utc_now_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
+    return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
 static void mark_gap(struct scribe *scribe, const struct gap *gap)
@@ -96,10 +97,8 @@ static void deliver_all(struct courier *courier)
 
 static enum order await_order(struct courier *courier)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (until.tv_nsec + PAUSE_NS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + PAUSE_NS) % 1000000000;
+    const int64_t until_ns = monotonic_ns() + PAUSE_NS;
+    const struct timespec until = {until_ns / NS_PER_S, until_ns % NS_PER_S};
     return sem_clockwait(&courier->ordered, CLOCK_MONOTONIC, &until) == 0 ? courier->order : ORDER_NONE;
 }
 
