@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-constexpr double service_log_period_s = 0.01;
+constexpr double SERVICE_LOG_PERIOD_S = 0.01;
 
 static const char *stem_of(const char *path, struct load *load)
 {
@@ -61,7 +61,7 @@ static void thin_service_log(const struct run *run, struct log_request *log)
     if (!log->signals && !node_get(settings, "signals"))
         log->signals = "main";
     if (log->every_s == 0 && !node_get(settings, "every"))
-        log->every_s = fmax(1, round(service_log_period_s / run->step_s)) * run->step_s;
+        log->every_s = fmax(1, round(SERVICE_LOG_PERIOD_S / run->step_s)) * run->step_s;
 }
 
 static bool open_log(struct run_options *options, const struct session *session, const char *stem)

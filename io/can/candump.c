@@ -153,8 +153,7 @@ static bool refill(struct candump *log)
     return !log->failed || problem_set(&log->load->problem, "can't read %s: %s", log->path, strerror(errno));
 }
 
-/* A line ends in LF, CR LF or CR. One that is too long, or holds a NUL, is not `whole`. nullptr at the end.
- */
+/* A line ends in LF, CR LF or CR. It is not `whole` if too long or with a NUL. nullptr at the end. */
 static const char *next_line(struct candump *log, bool *whole)
 {
     for (;;) {

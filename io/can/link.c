@@ -94,8 +94,7 @@ static void hand_over(struct link *link)
 }
 
 /* A run that ended while the ECU was off leaves its frames in the kernel's queue. They go out ahead of our
- * first, and look like another node's. Only a real node goes on sending, so we let them pass and listen anew.
- */
+ * first, and look like another node's. Only a real node goes on sending, so let them pass and listen anew. */
 static void take_our_id(struct link *link, int64_t now_ns, canid_t id)
 {
     if (link->leftovers_until_ns == LINK_NEVER) {
@@ -192,8 +191,7 @@ static void take_trouble(struct link *link, int64_t now_ns, const struct transpo
     }
 }
 
-/* The wait counts from the first tick that misses the echo, so a stall of our own is never blamed on the bus.
- */
+/* The wait counts from the first tick that misses the echo, so our own stall is never blamed on the bus. */
 static void watch_for_silence(struct link *link, int64_t now_ns)
 {
     if (link->silent_since_ns == LINK_NEVER)

@@ -10,10 +10,9 @@
 struct network;
 
 /* `can` may be nullptr. Adds the signals `can.BUS.MESSAGE.SIGNAL` and `.age` (SIGNAL_ON_REQUEST), and sets
- * `can_owner` on each input that it commands. Inputs must hold their
- * start values. Sent signals that have no mapping, and the switches `can.BUS.enabled` and
- * `can.BUS.MESSAGE.enabled`, are SIGNAL_INPUT, so events and ctl set them like any input. All that ticks
- * change comes from `state`. */
+ * `can_owner` on each input that it commands. Inputs must hold their start values. Sent signals that have no
+ * mapping, and the switches `can.BUS.enabled` and `can.BUS.MESSAGE.enabled`, are SIGNAL_INPUT, so events and
+ * ctl set them like any input. All that ticks change comes from `state`. */
 struct network *network_load(struct load *load, const struct node *can, double step_s,
                              struct signal_table *signals, struct state_list *state);
 
@@ -58,8 +57,7 @@ struct reception {
 const struct reception *network_reception(const struct network *network, const char *bus,
                                           const char *message);
 
-/* One configured message, for status, summaries and reasons. The tick's thread, or any once it has stopped.
- */
+/* A configured message, for status and summaries. The tick's thread, or any once it has stopped. */
 struct message_report {
     const char *bus, *name;
     canid_t id;

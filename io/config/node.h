@@ -1,6 +1,5 @@
 /* A YAML document as a tree that remembers where each value came from. Aliases are copied, `<<` is merged,
- * and duplicate keys are refused. A function here that fails has set load->problem, with file, line and key.
- */
+ * and duplicate keys are refused. A function that fails has set load->problem, with file, line and key. */
 #pragma once
 
 #include "io/config/load.h"

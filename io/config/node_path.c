@@ -6,8 +6,7 @@
 
 enum { MOST_STEPS = 32 };
 
-/* The item that the path starts with. A key may hold dots itself, as `input.throttle` does; the longest wins.
- */
+/* The item that the path starts with. A key may hold dots, like `input.throttle`; the longest wins. */
 static struct node **step_into(const struct node *parent, const char **path)
 {
     struct node **found = nullptr;
@@ -69,8 +68,7 @@ static bool holds_dotted_names(const struct node *map)
            name_is_among(map->key, NAMES("set", "signals", "grid", "random", "fit", "match"));
 }
 
-/* Beside the entry `vehicle`, a list or mapping for `vehicle.mass` is another entry, and no part of that one.
- */
+/* Beside the entry `vehicle`, a list or mapping for `vehicle.mass` is a new entry, not a part of it. */
 static bool is_further_entry(const struct node *entry, const char *rest, const struct node *value)
 {
     return *rest && entry->kind != NODE_SCALAR && value->kind != NODE_SCALAR && !step_into(entry, &rest);

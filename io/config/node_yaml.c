@@ -1,5 +1,4 @@
-/* Trees to and from YAML text, through libyaml's events: its own trees keep duplicate keys and allow cycles.
- */
+/* Trees to and from YAML text, through libyaml's events: its own trees allow duplicate keys and cycles. */
 #include "io/config/node.h"
 
 #include "io/text/spaces.h"

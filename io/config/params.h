@@ -12,8 +12,7 @@ bool params_read(struct load *load, const struct node *map, const struct param_t
 /* One row of them, leaving the others alone. */
 bool param_read(struct load *load, const struct node *node, const struct param *row, void *params);
 
-/* Turns a problem_at_key from plant/ into one with the file and line of that key under `root`. Returns false.
- */
+/* Gives a problem_at_key from plant/ the file and line of that key under `root`. Returns false. */
 bool params_blame(struct load *load, const struct node *root);
 
 /* Writes a Markdown table of every key, with its unit, default, limits and meaning. */

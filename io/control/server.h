@@ -10,8 +10,7 @@
 enum { CONTROL_MAX_CLIENTS = 32, CONTROL_MAX_REQUEST_BYTES = 4 << 20 };
 
 struct control_handler {
-    /* Returns the reply, or nullptr to give it later through `settle`. Only one reply may be owed at a time.
-     */
+    /* Returns the reply, or nullptr to give it later through `settle`. Only one may be owed at a time. */
     json_t *(*answer)(void *context, json_t *request);
     /* Called before each request and every 10 ms or so, with `last` before the server ends. Returns the
      * reply that is owed once it is ready; else nullptr. */

@@ -51,9 +51,7 @@ void recorder_begin_case(struct recorder *recorder, const char *path);
 void recorder_end_case(struct recorder *recorder);
 
 /* An ordinary thread, once the case has ended; without real time, the tick's. Stores the summary (may be
- * nullptr) in the case's log and closes it, which otherwise waits for the next case. False if it is not
- * whole.
- */
+ * nullptr) in the case's log and closes it, which otherwise waits for the next case. False unless whole. */
 bool recorder_close_case(struct recorder *recorder, const char *summary_json, struct problem *problem);
 
 /* Any thread. */

@@ -17,8 +17,7 @@ static inline bool log_selects_row(const struct log_selection *selection, const 
     return record->kind == RECORD_ROW && record->tick % selection->header.every_ticks == 0;
 }
 
-/* The selected signals as whole columns. It holds 128 MB of them at a time, and reads the log again for more.
- */
+/* The selected signals as whole columns. It holds 128 MB at a time, and reads the log again for more. */
 struct log_columns {
     struct log_reader *reader;
     const struct log_selection *selection;

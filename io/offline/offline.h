@@ -21,6 +21,5 @@ struct offline {
 struct offline offline_new(struct run *run);
 void offline_add_peer(struct offline *offline, struct peer peer);
 
-/* Ticks until the run ends, or through `last_tick`. False if a peer broke off, which is reported to the run.
- */
+/* Ticks until the run ends, or through `last_tick`. False if a peer broke off; the run is told. */
 bool offline_run(const struct offline *offline, int64_t last_tick);

@@ -1,8 +1,7 @@
 /* Live changes to a run. An ordinary thread prepares one from a request; the tick's thread applies it between
  * two ticks and logs its text, from which a replay prepares it again. Preparing reads no file.
  *
- *     {"command": "set", "name": "input.throttle", "value": "30 %"}    an input, or a number under vehicle.
- * or road.; a JSON number is taken as SI
+ *     {"command": "set", "name": "input.throttle", "value": "30 %"}    also vehicle.*, road.*; a number is SI
  *     {"command": "set", "values": {NAME: VALUE}}                      several, between the same two ticks
  *     {"command": "release", "name": "input.throttle"}                 without a name: every input
  *     {"command": "fault", "target": ..., "kind": ..., "amount": ..., "for": ..., "frames": ...}
@@ -22,8 +21,7 @@ struct changes *changes_new(struct run *run);
 void changes_free(struct changes *changes);
 
 /* nullptr with a problem. Apply the result before preparing another, and don't use it after that. `play` is
- * refused while run->case_running; that falls when the case ends, and run_case_summary then has its verdict.
- */
+ * refused while run->case_running; that falls when the case ends, and run_case_summary has its verdict. */
 struct change *change_prepare(struct changes *changes, const json_t *request, struct problem *problem);
 
 /* The tick's thread. Never blocks, locks or allocates. False, with nothing changed, for too many overrides.

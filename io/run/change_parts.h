@@ -4,7 +4,7 @@
 #include "io/run/change.h"
 
 enum change_kind { CHANGE_INPUT, CHANGE_RELEASE, CHANGE_PARAMETER, CHANGE_FAULT, CHANGE_PLAY, CHANGE_RESET };
-#define EVERY_SIGNAL SIZE_MAX
+constexpr size_t EVERY_SIGNAL = SIZE_MAX;
 
 struct change {
     struct load load;

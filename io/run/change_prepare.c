@@ -7,8 +7,7 @@
 
 enum { LONGEST_REQUEST_BYTES = 1 << 20 };
 
-/* Straight and steady at the start speed, reached through the pedals: a jump in wheel speed sets fault codes.
- */
+/* Straight and steady at the start speed, by the pedals: a jump in wheel speed sets fault codes. */
 static const char approach_format[] =
     "{duration: 120 s, driver: {speed: %.17g m/s}, %s"
     " until: time > 1.5 s and abs(body.vx - driver.speed) < 0.03 m/s and abs(body.ax) < 0.05 m/s^2 and"

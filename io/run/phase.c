@@ -1,6 +1,6 @@
 #include "io/run/phase.h"
 
-constexpr double longest_wait_s = 10;
+constexpr double LONGEST_WAIT_S = 10;
 
 const char *run_phase_name(int64_t phase)
 {
@@ -150,7 +150,7 @@ void phase_restart(struct run *run, const struct plant_state *fresh)
 /* True once the wait is too long. */
 static bool wait_on(struct run *run)
 {
-    return (double)run->progress->waited_ticks++ * run->step_s >= longest_wait_s;
+    return (double)run->progress->waited_ticks++ * run->step_s >= LONGEST_WAIT_S;
 }
 
 void phase_await_ecu(struct run *run)

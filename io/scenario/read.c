@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-constexpr double usual_preview_s = 0.8;
+constexpr double USUAL_PREVIEW_S = 0.8;
 
 static bool read_takes(struct scenario_reader *reader, const struct node *list)
 {
@@ -63,7 +63,7 @@ static bool read_driver(struct scenario_reader *reader, const struct node *map)
     const struct node *speed = node_get(map, "speed"), *path = node_get(map, "path");
     struct driver_task *task = &reader->scenario->task;
     *task = (struct driver_task){.works = {[DRIVER_STEERING] = path, [DRIVER_PEDALS] = speed},
-                                 .preview_s = usual_preview_s};
+                                 .preview_s = USUAL_PREVIEW_S};
     if (!node_expect_keys(load, map, NAMES("speed", "path", "preview")) ||
         !node_quantity(load, node_get(map, "preview"), "s", 0.2, 5, &task->preview_s))
         return false;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-constexpr double longest_time_s = 1e9;
+constexpr double LONGEST_TIME_S = 1e9;
 
 const char *with_wheel(struct arena *arena, const char *text, int wheel)
 {
@@ -42,7 +42,7 @@ static int64_t ticks_of(double time_s, double step_s)
 bool read_ticks(struct load *load, const struct node *node, double step_s, int64_t *ticks)
 {
     double time_s = 0;
-    if (!node_quantity(load, node, "s", 0, longest_time_s, &time_s))
+    if (!node_quantity(load, node, "s", 0, LONGEST_TIME_S, &time_s))
         return false;
     if (node)
         *ticks = ticks_of(time_s, step_s);

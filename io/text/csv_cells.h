@@ -21,8 +21,7 @@ bool csv_cells_split(struct load *load, struct source source, struct csv_cells *
 /* States the limits. Returns false. */
 bool csv_refuse_size(struct load *load, const char *path);
 
-/* '.' or ',' as the rows from `first_row` on prove it; false if they contradict each other or leave it open.
- */
+/* '.' or ',' as the rows from `first_row` on prove it; false if they disagree or leave it open. */
 bool csv_decimal_mark(struct load *load, const char *path, const struct csv_cells *cells, size_t first_row,
                       char *mark);
 

@@ -195,12 +195,15 @@ bool dbc_draft_bench(struct load *load, const struct dbc *dbc, const char *ecu, 
         has_fd |= message->is_fd;
     fprintf(
         to,
-        "## A draft of a bench for %s. Lines that start with one # are suggestions: take the # away where "
-        "they\n"
+        "## A draft of a bench for %s. Lines that start with one # are suggestions: "
+        "take the # away where they\n"
         "## are right. The plant's yaw rate, lateral acceleration and steering are positive to the left.\n"
         "## `vplant check` lists what is unmapped, and `vplant can verify` proves counters and checksums.\n"
-        "vehicle: " SHIPPED_PREFIX "vehicles/sedan.yaml\ncan:\n  chassis:\n    interface: can0\n    bitrate: "
-        "500 kbit/s  ## as the ECU has it\n%s",
+        "vehicle: " SHIPPED_PREFIX "vehicles/sedan.yaml\n"
+        "can:\n"
+        "  chassis:\n"
+        "    interface: can0\n"
+        "    bitrate: 500 kbit/s  ## as the ECU has it\n%s",
         ecu, has_fd ? "    data_bitrate: 2 Mbit/s  ## likewise\n" : "");
     if (!write_dbc_path(load, &draft))
         return false;

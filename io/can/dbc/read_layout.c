@@ -12,7 +12,7 @@ enum {
 };
 
 /* The id of VECTOR__INDEPENDENT_SIG_MSG, which holds the signals that are in no message. */
-#define HOLDER_ID 0xC0000000U
+constexpr uint32_t HOLDER_ID = 0xC0000000;
 
 static const char *kept(struct dbc_reader *reader, const char *name)
 {

@@ -146,8 +146,7 @@ void scan_past_statement(struct scanner *scanner)
             scanner->at += strcspn(scanner->at, "\r\n");
             continue;
         }
-        /* Text goes on over lines only if its end also ends a statement, so that a lost quote hides nothing.
-         */
+        /* Text goes on over lines only if it ends a statement, so that a lost quote hides nothing. */
         const char *end = closing_quote(scanner->at + 1, "\"");
         const bool closed = *end && (*past_blanks(end + 1) == ';' || ends_line(*past_blanks(end + 1)));
         scanner->at = closed ? end + 1 : scanner->at + strcspn(scanner->at, "\r\n");

@@ -1,5 +1,4 @@
-/* The tokens of a DBC file. Each function skips blanks but not line ends, and moves on only if it succeeds.
- */
+/* The tokens of a DBC. Each function skips blanks but not line ends, and moves on only if it succeeds. */
 #pragma once
 
 #include "plant/base/arena.h"

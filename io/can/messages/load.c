@@ -97,8 +97,7 @@ static bool join_restbus(struct load *load, const struct node *restbus, struct m
     return message->period_s > 0 || message->node ||
            node_fail(load, restbus,
                      "%s has no cycle time in the DBC; give all such messages one by `restbus: {ecu: %s, "
-                     "period: 100 ms}`, "
-                     "give it a `period` under `send`, or list it under `except`",
+                     "period: 100 ms}`, give it a `period` under `send`, or list it under `except`",
                      dbc->name, message->bus->restbus_ecu);
 }
 

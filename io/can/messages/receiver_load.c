@@ -2,7 +2,7 @@
 #include "io/can/messages/loader.h"
 
 constexpr double USUAL_TIMEOUT_S = 0.1;
-#define USUAL_TIMEOUT_CYCLES 10
+constexpr int USUAL_TIMEOUT_CYCLES = 10;
 
 /* The message's signals by their own names, in front of the run's. */
 static const struct signal_table *local_scope(struct network_loader *loader, const struct message *message)

@@ -160,8 +160,7 @@ static bool read_fields(struct network_loader *loader, struct sender *sender)
     return true;
 }
 
-/* Sets the unmapped multiplexers so that they select `signal` by `value`. False if a mapping rules that out.
- */
+/* Sets the unmapped multiplexers to select `signal` by `value`. False if a mapping rules that out. */
 static bool select_signal(const struct sender *sender, const struct dbc_signal *signal, uint64_t value,
                           struct page *page)
 {

@@ -18,8 +18,7 @@ struct crc {
     struct crc *next;
 };
 
-/* One from the list `*known`, or a new one that joins it, so that messages share their tables in the cache.
- */
+/* One from the list `*known`, or a new one that joins it, so that messages share tables in the cache. */
 const struct crc *crc_prepare(struct crc **known, const struct crc_model *model, struct arena *arena);
 
 /* Safe in a tick. Start from crc->start. */

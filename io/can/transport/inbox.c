@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* Holds a full bus through a stall of 100 ms. Linux cuts the request down to net.core.rmem_max. */
-constexpr int receive_buffer_bytes = 512 * 1024;
+constexpr int RECEIVE_BUFFER_BYTES = 512 * 1024;
 
 static int64_t nanoseconds(struct timespec time)
 {
@@ -49,7 +49,7 @@ bool inbox_open(struct inbox *inbox, int family, int type, int protocol)
     return inbox->socket >= 0 &&
            (setsockopt(inbox->socket, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on) == 0 ||
             errno == ENOPROTOOPT) &&
-           setsockopt(inbox->socket, SOL_SOCKET, SO_RCVBUF, &receive_buffer_bytes, sizeof(int)) == 0;
+           setsockopt(inbox->socket, SOL_SOCKET, SO_RCVBUF, &RECEIVE_BUFFER_BYTES, sizeof(int)) == 0;
 }
 
 void inbox_close(struct inbox *inbox)

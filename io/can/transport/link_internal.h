@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 enum { LINK_LISTEN_NS = 500000000 };
-#define LINK_NEVER INT64_MAX
+constexpr int64_t LINK_NEVER = INT64_MAX;
 
 struct link {
     struct transport *transport;

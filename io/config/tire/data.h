@@ -25,8 +25,7 @@ struct tire_data_format {
     bool force_gaps;  /* a force's cell may be empty where it was not measured */
 };
 
-/* Start with `{}`. An absent slip or camber is 0, an absent speed TIRE_USUAL_SPEED_MPS, an absent force NaN.
- */
+/* Start with `{}`. If absent, a slip or camber is 0, the speed TIRE_USUAL_SPEED_MPS, a force NaN. */
 struct tire_data {
     struct tire_point *points;
     struct tire_point_forces *forces;

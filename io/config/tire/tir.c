@@ -51,8 +51,7 @@ static const struct {
 } synonyms[] = {{"IP", "INFLPRES"}, {"IP_NOM", "NOMPRES"}, {"NORMPRES", "NOMPRES"},
                 {"QRE0", "Q_RE0"},  {"QFZ2", "Q_FZ2"},     {"QPFZ1", "PFZ1"}};
 
-/* Coefficients that the other version has in place of its own, and those that TYRESIDE = 'SYMMETRIC' drops.
- */
+/* Coefficients that only one version has, and those that TYRESIDE = 'SYMMETRIC' drops. */
 static const char only_version_5[] = " PHY3 LGAX LGAY LGAZ ", only_version_6[] = " PKY6 PKY7 QSY7 ";
 static const char asymmetric[] =
     " RHX1 QSX1 PEY3 PHY1 PHY2 PVY1 PVY2 RBY3 RVY1 RVY2 QBZ4 QDZ3 QDZ6 QDZ7 QEZ4 QHZ1 QHZ2 SSZ1 ";

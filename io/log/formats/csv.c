@@ -29,8 +29,7 @@ static void write_record(struct log_file *file, const struct log_record *record)
     struct spool *spool = &file->spool;
     struct last_cell *cells = file->format_state;
     spool->next = number_write(spool_room(spool, NUMBER_TEXT_MAX), log_time_s(&file->header, record->tick));
-    /* All are printed before any is copied: reading text back at once would wait for its many small stores.
-     */
+    /* All are printed before any is copied: reading text back at once would wait for its stores. */
     for (size_t i = 0; i < file->header.channel_count; i++) {
         uint64_t bits;
         memcpy(&bits, &record->values[i], sizeof bits);

@@ -1,6 +1,5 @@
 /* The blocks of ASAM MDF 4.10 that a log uses, and our records in them. docs/logs.md describes the format.
- * Every later version must read what this one writes: add groups, channels and attachments, and change none.
- */
+ * Every later version must read what this one writes: add groups, channels and attachments; change none. */
 #pragma once
 
 #include "io/log/record.h"

@@ -216,8 +216,8 @@ static bool find_data(struct parser *parser, uint64_t address, bool finalised)
 bool mdf_parse(struct load *load, int fd, struct mdf_contents *contents)
 {
     struct stat status;
-    struct parser parser = {load, fd,       fstat(fd, &status) == 0 ? (uint64_t)status.st_size : 0,
-                            0,    contents, {"", 0}};
+    struct parser parser = {.load = load, .fd = fd, .contents = contents, .manifest = {"", 0}};
+    parser.file_size = fstat(fd, &status) == 0 ? (uint64_t)status.st_size : 0;
     parser.allowance = parser.file_size < HEADER_BYTES_MAX ? parser.file_size : HEADER_BYTES_MAX;
     struct mdf_identification id = {};
     const bool identified = get(&parser, 0, &id, sizeof id);

@@ -4,7 +4,7 @@
 #include "io/log/mdf/layout.h"
 
 enum { MDF_RECORD_MAX = 4 << 20 };
-#define MDF_VARIABLE_SIZE UINT32_MAX
+constexpr uint32_t MDF_VARIABLE_SIZE = UINT32_MAX;
 
 struct mdf_contents {
     struct log_header header;

@@ -40,8 +40,7 @@ struct courier {
     struct scribe *scribe;
     pthread_t thread;
     sem_t ordered, done;
-    /* The semaphores guard the rest. This is stored last, since ThreadSanitizer doesn't follow sem_clockwait.
-     */
+    /* The semaphores guard the rest. This is stored last, as ThreadSanitizer misses sem_clockwait. */
     _Atomic enum order order;
     const char *const *paths;
     struct load *load;

@@ -7,8 +7,7 @@
 
 struct courier;
 
-/* Opens the scribe in the new thread, which then owns it. The ring is sized for a disk that stalls for 2 s.
- */
+/* Opens the scribe in the new thread, which then owns it. The ring outlasts a disk that stalls for 2 s. */
 struct courier *courier_start(struct scribe *scribe, const char *const *paths, size_t snapshot_bytes,
                               int tick_cpu, struct load *load);
 

@@ -27,8 +27,7 @@ struct segments {
 bool segments_open(struct segments *segments, const char *path, const struct log_header *header,
                    struct problem *problem);
 
-/* Counts a log of an earlier run as one of the closed segments. Give the oldest first, before any rotation.
- */
+/* Counts a log of an earlier run as a closed segment. Give the oldest first, before any rotation. */
 void segments_adopt(struct segments *segments, const char *path);
 
 void segments_write(struct segments *segments, const struct log_record *record);

@@ -1,6 +1,5 @@
 /* Buffered writing to a descriptor through io_uring: one buffer fills while the other is written. With only
- * one write in flight, a file that is cut short has no holes. All calls belong to the thread that opened it.
- */
+ * one write in flight, a file cut short has no holes. All calls belong to the thread that opened it. */
 #pragma once
 
 #include <stddef.h>
