@@ -35,8 +35,7 @@ bool run_options_read(const struct arguments *arguments, const char *also_input,
 bool run_options_for(struct run *run, const struct arguments *arguments, const char *also_input,
                      struct run_options *options);
 
-/* Calls run_finish, writes the summary, and prints the verdict on standard output and its reasons on standard
- * error. */
+/* Calls run_finish, writes the summary, and prints the verdict; its reasons go to standard error. */
 enum exit_status run_options_finish(struct run_options *options, json_t *timing);
 
 /* The figures and the verdict of a summary, as run_options_finish prints them. */

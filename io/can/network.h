@@ -40,7 +40,6 @@ struct network_health {
     size_t unheard_messages;   /* required under `receive`, and never yet heard whole */
     size_t timed_out_messages; /* at present */
     bool stop_requested;       /* while a message with `on_timeout: stop` is timed out */
-    uint64_t rejected_frames;  /* wrong checksum, counter or length, or a value that is not finite */
     uint64_t unsent_frames; /* due, and never taken by the link, or left out for a value that is not finite */
 };
 const struct network_health *network_health(const struct network *network);

@@ -70,8 +70,7 @@ static bool deliver(struct sim_bus *bus, const struct node *sender, int64_t time
     return to_all;
 }
 
-/* As in Linux, each node offers its oldest frame. The first to start wins; of those that start together, the
- * lowest rank. */
+/* As in Linux, each node offers its oldest frame. The first to start wins; in a tie, the lowest rank. */
 static struct node *arbitrate(const struct sim_bus *bus, int64_t *start_ns)
 {
     struct node *winner = nullptr;

@@ -2,7 +2,6 @@
 #include "io/run/run.h"
 
 #include "io/config/plant.h"
-#include "io/run/phase.h"
 #include "io/scenario/read.h"
 #include "plant/figures.h"
 

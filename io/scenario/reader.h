@@ -56,8 +56,7 @@ bool read_series(struct load *load, const struct node *node, struct series_colum
 bool read_waveform(struct scenario_reader *reader, const struct node *node, const struct signal *input,
                    int wheel, struct waveform *waveform);
 
-/* `driver_speed` (may be nullptr) becomes an event at time 0. Events are named before expressions are read.
- */
+/* `driver_speed` (may be nullptr) becomes an event at time 0. Name events before reading expressions. */
 bool name_events(struct scenario_reader *reader, const struct node *list, struct event_state **states);
 bool read_events(struct scenario_reader *reader, const struct node *list, struct event_state *states,
                  const struct node *driver_speed);

@@ -1,5 +1,4 @@
-/* The shortest decimal is found by Schubfach (R. Giulietti, 2020). Debian packages such algorithms for C++
- * only. */
+/* The shortest decimal is found by Schubfach (R. Giulietti, 2020). Debian has it only for C++. */
 #include "io/text/number.h"
 
 #include <math.h>
@@ -93,8 +92,7 @@ static struct decimal shortest_decimal(uint64_t bits)
     return (struct decimal){units + ((low <= 4 * units) != above_fits ? above_fits : above_is_nearer), k};
 }
 
-/* A byte for each of eight digits, the first in the lowest. It splits in halves three times, all parts at
- * once. */
+/* A byte for each of eight digits, the first in the lowest. It halves all parts at once, three times. */
 static inline uint64_t eight_digits(uint32_t value)
 {
     static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "text is stored from the lowest byte");
@@ -130,8 +128,7 @@ char *number_write_signed(char *to, int64_t value)
     return number_write_unsigned(to + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
-/* Writes the digits less their leading zeros, and counts them. `significant` leaves out the zeros at their
- * end. */
+/* Writes the digits less their leading zeros, and counts them. `significant` leaves out trailing zeros. */
 static int write_significand(char *to, uint64_t value, int *significant)
 {
     const uint64_t low = eight_digits((uint32_t)(value % EIGHT_DIGITS));

@@ -4,7 +4,7 @@
 #include "io/text/shown_unit.h"
 #include "plant/base/arena.h"
 
-/* The unit that follows the number in `80 km/h`, pointing into that text. Its text is nullptr if this is no
+/* The unit that follows the number in `80 km/h`, pointing into that text. Its text is nullptr for no
  * quantity. */
 struct shown_unit unit_written_in(const char *quantity);
 

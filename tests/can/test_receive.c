@@ -158,7 +158,7 @@ START_TEST(pages_command_only_their_own_inputs_and_never_with_nan)
     can_rig_feed(rig, "102#010000C07F");
     assert_near(value(rig, "input.torque"), 100, 0);
     assert_near(value(rig, "input.pedal"), 0.25, 0);
-    ck_assert_uint_eq(network_health(rig->network)->rejected_frames, 1);
+    ck_assert_uint_eq(network_reception(rig->network, nullptr, "Paged")->non_finite_frames, 1);
 }
 END_TEST
 

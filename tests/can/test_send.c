@@ -177,14 +177,16 @@ END_TEST
 
 START_TEST(a_restored_state_repeats_the_same_frames)
 {
-    struct can_rig *rig = can_rig_new(dbc, formatted("restbus: {ecu: ESC, period: 7 ms}\n%s", guarded));
+    const char *bus = formatted("restbus: {ecu: ESC, period: 7 ms}\n%s", guarded);
+    struct can_rig *rig = can_rig_new(dbc, bus), *restored = can_rig_new(dbc, bus);
     void *snapshot = arena_alloc(&rig->load.arena, rig->state.total_bytes, 1);
+    sent_in(rig, 55, 512);
     state_save(&rig->state, snapshot);
-    const char *first = sent_in(rig, 55, 512);
-    state_restore(&rig->state, snapshot);
-    sim_bus_reset(rig->buses[0]);
-    rig->tick = 0;
-    ck_assert_str_eq(sent_in(rig, 55, 512), first);
+    state_restore(&restored->state, snapshot);
+    restored->tick = rig->tick;
+    const char *next = sent_in(rig, 55, 512);
+    ck_assert_str_ne(next, "");
+    ck_assert_str_eq(sent_in(restored, 55, 512), next);
 }
 END_TEST
 

@@ -1,5 +1,5 @@
 #include "cli/ctl.h"
-#include "plant/plant.h"
+#include "plant/base/lanes.h"
 #include "plant/signal/unit.h"
 
 #include <limits.h>

@@ -58,7 +58,6 @@ static bool accept_command(struct network_health *health, const struct receiver 
         decode(receiver->message, frame->data);
     reception->rejected = flaw != FRAME_GOOD || !command(receiver, frame->data);
     if (reception->rejected) {
-        health->rejected_frames++;
         reception->short_frames += flaw == FRAME_SHORT;
         reception->checksum_errors += flaw == FRAME_CHECKSUM;
         reception->counter_errors += flaw == FRAME_COUNTER;

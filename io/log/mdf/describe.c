@@ -1,5 +1,4 @@
-/* Blocks are written children first, so that each link is known; only the header block is filled in
- * afterwards. */
+/* Blocks are written children first, so that each link is known; only the header is filled in later. */
 #include "io/log/mdf/describe.h"
 
 #include <jansson.h>
