@@ -53,11 +53,12 @@ static bool read_from_disk(struct load *load, const char *name)
     char chunk[CHUNK_BYTES], *bytes = nullptr;
     size_t size = 0, total = 0;
     FILE *memory = open_memstream(&bytes, &size);
-    for (size_t count;
-         total <= (size_t)LARGEST_FILE_MB << 20 && (count = fread(chunk, 1, sizeof chunk, file));
-         total += count)
+    while (total <= (size_t)LARGEST_FILE_MB << 20 && !feof(file) && !ferror(file)) {
+        const size_t count = fread(chunk, 1, sizeof chunk, file);
         if (fwrite(chunk, 1, count, memory) != count)
             abort(); /* out of memory, as in the arena */
+        total += count;
+    }
     const int error = ferror(file) ? errno : total > (size_t)LARGEST_FILE_MB << 20 ? EFBIG : 0;
     fclose(memory);
     fclose(file);

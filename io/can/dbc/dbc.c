@@ -29,9 +29,8 @@ const struct dbc_message *dbc_require_message(const struct dbc *dbc, const char 
 const struct dbc_signal *dbc_require_signal(const struct dbc_message *message, const char *name,
                                             struct problem *problem)
 {
-    const struct dbc_signal *signal = dbc_find_signal(message, name);
-    if (signal)
-        return signal;
+    if (name_index_find(&message->signals_by_name, name))
+        return dbc_find_signal(message, name);
     struct nearest_name nearest = {.wanted = name};
     for (size_t i = 0; i < message->signal_count; i++)
         nearest_name_offer(&nearest, message->signals[i].name);
