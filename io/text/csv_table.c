@@ -206,6 +206,7 @@ static const struct csv_column *require_column(struct load *load, const struct c
         problem_set(&load->problem, "%s:%zu: no column is named \"%s\"; there are", table->path,
                     table->header_line, name);
         for (size_t i = 0; i < table->column_count && i < MOST_NAMES_LISTED; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a miss for a null `columns`
             problem_append(&load->problem, "%s \"%.80s\"", i ? "," : "", table->columns[i].name);
         if (table->column_count > MOST_NAMES_LISTED)
             problem_append(&load->problem, " and %zu more", table->column_count - MOST_NAMES_LISTED);

@@ -192,6 +192,7 @@ START_TEST(a_summary_of_many_megabytes_is_read_back)
 {
     const char *run = scratch_file("many.yaml", "duration: 40 ms\nchecks:\n- &a {never: tire.*.fz > 0}\n");
     FILE *file = fopen(run, "a");
+    ck_assert_ptr_nonnull(file);
     for (int i = 1; i < 10000; i++)
         fputs("- *a\n", file);
     fclose(file);
