@@ -1,5 +1,4 @@
-/* What in this host's set-up bears on real time. `root` is put before /proc and /sys paths: "" for the host.
- */
+/* What in this host's set-up bears on real time. `root` goes before /proc and /sys: "" for the host. */
 #pragma once
 
 #include <sched.h>

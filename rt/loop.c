@@ -29,8 +29,7 @@ static int64_t greatest(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-/* The kernel throttles real-time threads that take 95 % of a core, so a short period keeps room for the tick.
- */
+/* The kernel throttles a real-time thread at 95 % of a core, so a short period keeps room for the tick. */
 int64_t rt_loop_margin_limit_ns(int64_t period_ns)
 {
     return least(GREATEST_MARGIN_NS, period_ns * 6 / 10);

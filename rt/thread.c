@@ -50,8 +50,8 @@ int rt_thread_start(pthread_t *thread, const struct rt_thread_config *config, vo
 [[gnu::noinline]] void rt_thread_touch_stack(void)
 {
     char depth[STACK_BYTES / 4];
-    explicit_bzero(depth,
-                   sizeof depth); /* Clang shrinks an array that is only stored to, even a volatile one */
+    /* Clang shrinks an array that is only stored to, even a volatile one. */
+    explicit_bzero(depth, sizeof depth);
 }
 
 static int map_in_object(struct dl_phdr_info *object, size_t, void *)

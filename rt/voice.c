@@ -54,8 +54,7 @@ void voice_say(struct voice *voice, const char *format, ...)
 bool voice_close(struct voice *voice)
 {
     close(voice->queue[1]);
-    /* Polled: a timed join counts on the wall clock, and ThreadSanitizer does not follow the monotonic one.
-     */
+    /* Polled: a timed join counts on the wall clock, and TSan does not follow the monotonic one. */
     for (int waited_ms = 0; waited_ms < CLOSING_PATIENCE_MS; waited_ms++) {
         if (pthread_tryjoin_np(voice->thread, nullptr) == 0)
             return true;

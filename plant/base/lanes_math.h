@@ -15,7 +15,7 @@ constexpr double LANES_ROUNDER = 0x1.8p52;
 constexpr double LANES_PI_HIGH = 0x1.921fb544p1;
 constexpr double LANES_PI_LOW = 0x1.0b4611a626331p-33;
 constexpr double LANES_LN2_HIGH = 0x1.62e42feep-1;
-#define LANES_LN2_LOW 0x1.a39ef35793c76p-33
+constexpr double LANES_LN2_LOW = 0x1.a39ef35793c76p-33;
 
 /* `v` with its sign changed where `sign` is negative. */
 LANES_INLINE lanes lanes_times_sign(lanes v, lanes sign)

@@ -4,8 +4,8 @@
 
 #include "plant/step/step.h"
 
-constexpr double LINE_CAPACITY =
-    0.25; /* the fluid that a circuit's line takes per pressure, against a wheel's */
+/* The fluid that a circuit's line takes per pressure, against a wheel's. */
+constexpr double LINE_CAPACITY = 0.25;
 
 LANES_INLINE lanes by_circuit(const struct vehicle_brakes *model, const double value[2])
 {

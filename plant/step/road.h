@@ -6,7 +6,7 @@
 #include "plant/step/step.h"
 
 constexpr double SEAM_FADE_S = 1.0;
-#define BLOCK_CELLS 128
+constexpr int BLOCK_CELLS = 128;
 
 struct surface {
     lanes height_m, slope;

@@ -22,8 +22,8 @@ struct step {
     lanes downforce_n;
     double air_fx_n, air_fy_n, air_mz_nm;
 
-    lanes patch_vx_mps,
-        patch_vy_mps; /* what the body's roll and pitch add to each contact patch's velocity */
+    /* What the body's roll and pitch add to each contact patch's velocity. */
+    lanes patch_vx_mps, patch_vy_mps;
     lanes passive_steer_rad, inclination_rad;
     lanes roll_arm_m, pitch_arm_m, height_m, travel_rate_mps;
 

@@ -1,5 +1,4 @@
-/* A datagram of cannelloni. Each frame must survive being written and read again, and the plant's receivers.
- */
+/* A cannelloni datagram. Each frame must survive being written and read again, and the plant's receivers. */
 #include "io/can/transport/cannelloni.h"
 #include "tests/fuzz/fuzz.h"
 
