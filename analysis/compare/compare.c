@@ -10,6 +10,7 @@ struct job {
     const struct compare_request *request;
     struct side a, b;
     struct comparison *comparison;
+    const char **partners; /* for each channel of `a`, the name in `b` that it has been compared with */
 };
 
 static bool require_channel(const struct side *side, const char *name, size_t *channel)
@@ -72,17 +73,16 @@ static bool compare_signal(struct job *job, const char *name_in_a, const char *n
     size_t in_a, in_b;
     if (!require_channel(&job->a, name_in_a, &in_a) || !require_channel(&job->b, name_in_b, &in_b))
         return false;
-    for (size_t i = 0; i < comparison->signal_count; i++)
-        if (comparison->signals[i].name == job->a.channels[in_a].name)
-            return !is_pair || comparison->signals[i].name_in_b == job->b.channels[in_b].name ||
-                   problem_set(&job->load->problem,
-                               "--pair: \"%s\" is paired twice, and its figures could be either's; compare "
-                               "one pair at a time",
-                               name_in_a);
+    if (job->partners[in_a])
+        return !is_pair || job->partners[in_a] == job->b.channels[in_b].name ||
+               problem_set(&job->load->problem,
+                           "--pair: \"%s\" is paired twice, and its figures could be either's; compare "
+                           "one pair at a time",
+                           name_in_a);
     struct compared_signal *signal =
         ARENA_APPEND(&job->load->arena, comparison->signals, comparison->signal_count);
     signal->name = job->a.channels[in_a].name;
-    signal->name_in_b = job->b.channels[in_b].name;
+    signal->name_in_b = job->partners[in_a] = job->b.channels[in_b].name;
     struct series a, b;
     return agree_on_unit(job, &job->a.channels[in_a], &job->b.channels[in_b], &signal->unit) &&
            side_series(&job->a, in_a, signal->unit, &a) && side_series(&job->b, in_b, signal->unit, &b) &&
@@ -167,9 +167,10 @@ bool compare(struct load *load, const struct compare_request *request, struct co
 {
     *comparison = (struct comparison){};
     struct job job = {.load = load, .request = request, .comparison = comparison};
-    const bool done = side_open(load, request->path_a, 0, &job.a) &&
-                      side_open(load, request->path_b, request->shift_s, &job.b) && compare_pairs(&job) &&
-                      compare_namesakes(&job) && judge_limits(&job);
+    const bool opened = side_open(load, request->path_a, 0, &job.a) &&
+                        side_open(load, request->path_b, request->shift_s, &job.b);
+    job.partners = ARENA_NEW(&load->arena, const char *, job.a.channel_count);
+    const bool done = opened && compare_pairs(&job) && compare_namesakes(&job) && judge_limits(&job);
     side_close(&job.a);
     side_close(&job.b);
     return done;

@@ -2,8 +2,8 @@
 
 #include "io/run/run.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 static bool open_log(struct side *side)
 {
@@ -29,8 +29,7 @@ const char *si_unit_for(struct arena *arena, struct unit unit)
                : arena_printf(arena, "%s", dimension_name(unit.dimension).text);
 }
 
-/* A column with the name of one of our signals is in SI unless it says otherwise, as our own CSV files are.
- */
+/* A column named as one of our signals is in SI unless it says otherwise, as our own CSV files are. */
 static const char *unit_of_column(struct side *side, const struct csv_column *column)
 {
     struct unit unit;
@@ -68,11 +67,30 @@ static bool open_table(struct side *side)
     return side->times.time_s != nullptr;
 }
 
+static const char *lower_case(struct arena *arena, const char *name)
+{
+    char *lower = arena_strndup(arena, name, strlen(name));
+    for (char *letter = lower; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
+}
+
+static void index_channels(struct side *side)
+{
+    struct arena *arena = &side->load->arena;
+    for (size_t number = side->channel_count; number > 0; number--) { /* so that the first of a name wins */
+        const char *name = side->channels[number - 1].name;
+        *name_index_slot(&side->by_name, arena, name) = number;
+        *name_index_slot(&side->by_lower_name, arena, lower_case(arena, name)) = number;
+    }
+}
+
 bool side_open(struct load *load, const char *path, double shift_s, struct side *side)
 {
     *side = (struct side){.load = load, .path = path};
     if (!(path_has_extension(path, ".mf4") ? open_log(side) : open_table(side)))
         return false;
+    index_channels(side);
     const double *given_s = side->times.time_s;
     double *time_s = ARENA_NEW(&load->arena, double, side->times.count);
     side->times.time_s = time_s;
@@ -94,12 +112,10 @@ long side_find(const struct side *side, const char *name)
 {
     const struct csv_column *column = csv_table_find(&side->table, name);
     name = column ? column->name : name;
-    long found = -1;
-    for (size_t i = 0; i < side->channel_count; i++)
-        if (strcmp(side->channels[i].name, name) == 0 ||
-            (found < 0 && strcasecmp(side->channels[i].name, name) == 0))
-            found = (long)i;
-    return found;
+    const size_t number = name_index_find(&side->by_name, name);
+    return (long)(number ? number
+                         : name_index_find(&side->by_lower_name, lower_case(&side->load->arena, name))) -
+           1;
 }
 
 /* By the first word, since other cars and runs have other signals. A DBC's `MESSAGE.SIGNAL` is none. */

@@ -4,6 +4,7 @@
 #include "analysis/compare/likeness.h"
 #include "io/log/select.h"
 #include "io/text/csv_table.h"
+#include "io/text/name_index.h"
 #include "plant/signal/unit.h"
 
 struct side {
@@ -12,6 +13,7 @@ struct side {
     /* A name for each column but the time; `unit` is SI, or nullptr where a CSV file doesn't tell it. */
     struct log_channel *channels;
     size_t channel_count;
+    struct name_index by_name, by_lower_name;
     struct series times; /* without values */
     /* A log, or else a table. */
     struct log_reader *reader;

@@ -77,7 +77,7 @@ static size_t edit_distance(const char *a, const char *b)
 
 void nearest_name_offer(struct nearest_name *nearest, const char *candidate)
 {
-    const size_t length = strlen(nearest->wanted);
+    const size_t length = smaller(strlen(nearest->wanted), LONGEST_COMPARED_NAME);
     const size_t distance = edit_distance(nearest->wanted, candidate);
     const bool near = distance <= (length + 2) / 3 || (length >= 4 && strstr(candidate, nearest->wanted));
     if (near && (!nearest->best || distance < nearest->distance)) {

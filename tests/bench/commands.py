@@ -96,6 +96,11 @@ def tire_data(count: int) -> str:
     return written("rig.csv", forces)
 
 
+def wide_table(signals: int) -> str:
+    rows = (",".join([str(row), *(str(row * i % 7) for i in range(signals))]) for row in range(10))
+    return written("wide.csv", ",".join(["time", *(f"s{i} [m]" for i in range(signals))]), rows)
+
+
 def suite(cases: int) -> str:
     for i in range(cases):
         written(f"suite{cases}/case{i}.yaml", "duration: 1 s", "start: {speed: 20 m/s}",
@@ -138,6 +143,7 @@ ROWS: list[tuple[str, int, str, Callable[[int], list[str]]]] = [
     ("compare", 3, "s", lambda n: ["compare", log(n), log(n)]),
     ("compare with CSV, spectra", 3, "s",
      lambda n: ["compare", log(n), log(n, "csv"), "--signals", "body.*", "--spectra", "out/spectra.csv"]),
+    ("compare, many signals", 1000, "signals", lambda n: ["compare", wide_table(n), wide_table(n)]),
     ("identify", 10, "s", lambda n: ["identify", job(n), "-o", "out/car.yaml"]),
     ("sweep", 30, "cases",
      lambda n: ["sweep", "vplant:sweep/tolerances.yaml", *settings(f"samples={n}"), "-o", "out/sweep"]),
