@@ -17,11 +17,16 @@ systemctl start systemd-udevd
 package --install "$BUILD"/deb/vplant_*.deb
 [[ -z $(find /etc/systemd/system /run/vplant -name 'vplant*' 2>/dev/null) ]] || fail "installing enabled or started a unit"
 
+[[ $(stat -c %G:%a /dev/cpu_dma_latency) == vplant:660 ]] || fail "installing did not open the device to the group"
+chown :root /dev/cpu_dma_latency && chmod 600 /dev/cpu_dma_latency # as at a boot, when the rule must do it
+udevadm control --reload
+udevadm trigger --settle --name-match=cpu_dma_latency
+
 echo 'realtime: {max_lateness: 5 s}' >>/etc/vplant/demo.yaml # the emulated CPU is often late
 systemctl start "${units[@]}"
 wait_for 30 ecu_is_normal
 ls -l "/proc/$(pgrep -x vplant)/fd" >descriptors
-contains descriptors /dev/cpu_dma_latency # by the udev rule, without a reboot
+contains descriptors /dev/cpu_dma_latency
 as_user vplant ctl set road.friction=0.3 input.throttle=0 input.brake_pedal=1
 wait_for 60 is_slowing
 systemctl stop vplant-ecu@demo
