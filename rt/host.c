@@ -29,7 +29,7 @@ struct line {
     if (!file)
         return line;
     if (fgets(line.text, sizeof line.text, file))
-        line.text[strcspn(line.text, "\n")] = '\0';
+        *strchrnul(line.text, '\n') = '\0';
     fclose(file);
     return line;
 }

@@ -36,8 +36,8 @@ static void add_block(struct arena *arena, size_t least_bytes)
         fputs("vplant: out of memory\n", stderr);
         abort();
     }
-    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
     block->next = arena->blocks;
+    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
     *arena = (struct arena){.blocks = block,
                             .used_bytes = sizeof *block,
                             .size_bytes = size,
