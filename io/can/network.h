@@ -35,6 +35,9 @@ void network_send(struct network *network, int64_t tick, int64_t now_ns);
  * `can.*` signals and faults go on just as in a replay, and leaves them for the next network_send. */
 void network_defer(struct network *network, int64_t tick);
 
+/* For state from a snapshot: whether each delayed frame belongs to a sender. */
+bool network_delays_are_sound(const struct network *network);
+
 /* What verdicts need. The pointer stays valid; the tick's thread keeps it current. */
 struct network_health {
     size_t unheard_messages;   /* required under `receive`, and never yet heard whole */

@@ -152,7 +152,7 @@ static bool is_sound(const struct run *run)
     for (size_t i = 0; i < overrides->count; i++)
         if (overrides->items[i].signal_index >= run->signals.count)
             return false;
-    return true;
+    return network_delays_are_sound(run->network);
 }
 
 bool changes_resume(struct changes *changes, const char *const *standing, const void *snapshot,

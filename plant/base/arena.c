@@ -37,7 +37,8 @@ static void add_block(struct arena *arena, size_t least_bytes)
         abort();
     }
     block->next = arena->blocks;
-    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
+    ASAN_POISON_MEMORY_REGION(block, size);
+    ASAN_UNPOISON_MEMORY_REGION(block, sizeof *block);
     *arena = (struct arena){.blocks = block,
                             .used_bytes = sizeof *block,
                             .size_bytes = size,

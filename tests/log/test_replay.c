@@ -125,9 +125,10 @@ START_TEST(a_forged_log_neither_reads_the_disk_nor_crashes_the_command)
     check_replay(reaching, 2, "not among the files");
     assert_contains(VPLANT("replay", reaching, "--set", "road.friction=0.5").err, "not among the files");
     for (int i = 0; i < 10; i++) {
-        const int status =
-            VPLANT("replay", forge(scratch_path("forged_0002.mf4"), spoil_snapshot, -1)).status;
-        ck_assert(status == 1 || status == 2);
+        const struct outcome replay =
+            VPLANT("replay", forge(scratch_path("forged_0002.mf4"), spoil_snapshot, -1));
+        ck_assert_msg(replay.status == 1 || replay.status == 2, "status %d: %.2000s", replay.status,
+                      replay.err);
     }
 }
 END_TEST

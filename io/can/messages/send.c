@@ -117,6 +117,16 @@ static void hold_back(struct network *network, const struct bus *bus, size_t ind
     state->delayed_count++;
 }
 
+bool network_delays_are_sound(const struct network *network)
+{
+    const struct delay_queue *line = network->delay_line;
+    for (size_t i = 0; line && i < line->count; i++)
+        if (i == MOST_DELAYED_FRAMES || line->frames[i].bus >= network->bus_count ||
+            line->frames[i].sender >= network->buses[line->frames[i].bus].sender_count)
+            return false;
+    return true;
+}
+
 /* A backlog leaves a frame each millisecond, which a bus can carry, but at least twice as fast as it came. */
 static int64_t backlog_gap_ticks(const struct network *network, const struct sender *sender)
 {
