@@ -116,3 +116,11 @@ void plant_start(const struct plant_model *model, struct plant_inputs *in, struc
     }
     state->sensor.pulse_count = state->sensor.wheel_pulses = lanes_all(0);
 }
+
+void plant_rehearse(const struct plant_model *model, const struct plant_inputs *in,
+                    const struct plant_state *state, struct plant_state *understudy)
+{
+    /* The delay lines would crowd out the rest. */
+    memcpy(understudy, state, offsetof(struct plant_state, brake_delay));
+    plant_step(model, in, understudy);
+}

@@ -52,6 +52,10 @@ static inline enum plant_condition plant_step(const struct plant_model *model, c
     return model->step(model, in, state);
 }
 
+/* The next step's work, for the caches' sake, with `understudy` as scratch. Safe in a tick. */
+void plant_rehearse(const struct plant_model *model, const struct plant_inputs *in,
+                    const struct plant_state *state, struct plant_state *understudy);
+
 /* Moves the road under the car, so that x, y, yaw and distance are as at the start, and the same patches,
  * bumps and roughness lie ahead. The car's motion goes on. Safe in a tick. */
 void plant_rebase(const struct plant_model *model, struct plant_state *state);

@@ -6,7 +6,6 @@ enum {
     /* The margin settles where one wake-up in RISE / FALL comes too late. */
     MARGIN_RISE_NS = 10000,
     MARGIN_FALL_NS = 5,
-    WARM_UP_ROOM_NS = 60000,
 };
 
 struct loop {
@@ -56,8 +55,8 @@ static int64_t await_deadline(struct loop *loop, int64_t now_ns, int64_t deadlin
         loop->clock->sleep_until(loop->clock->context, deadline_ns - loop->margin_ns);
         now_ns = read_clock(loop);
         adapt_margin(loop, now_ns > deadline_ns);
-        if (loop->config->warm_up && deadline_ns - now_ns > WARM_UP_ROOM_NS)
-            loop->config->warm_up(loop->config->context);
+        if (loop->config->warm_up && now_ns < deadline_ns)
+            loop->config->warm_up(loop->config->context, deadline_ns);
     }
     while (now_ns < deadline_ns)
         now_ns = read_clock(loop);

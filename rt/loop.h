@@ -23,8 +23,8 @@ struct rt_loop_config {
     rt_tick_function *tick;
     void *context;
     const struct rt_clock *clock; /* nullptr for the monotonic clock */
-    /* Optional: fills the caches in time that would be spent spinning. Called only if there is ample time. */
-    void (*warm_up)(void *context);
+    /* Optional: fills the caches in time that would be spent spinning. It must be back by the deadline. */
+    void (*warm_up)(void *context, int64_t deadline_ns);
     int64_t spin_ns; /* a fixed margin; 0 for one that adapts */
 };
 

@@ -1,5 +1,7 @@
 #include "rt/ring.h"
 
+#include "rt/cache.h"
+
 #include <string.h>
 
 /* A record starts with its size. In place of a size, this says that the next one is at the memory's start. */
@@ -51,6 +53,13 @@ void *ring_reserve(struct ring *ring, size_t size)
 void ring_commit(struct ring *ring)
 {
     atomic_store_explicit(&ring->producer.published, ring->producer.pending, memory_order_release);
+}
+
+void ring_warm_up(const struct ring *ring, size_t size)
+{
+    const uint64_t head = atomic_load_explicit(&ring->producer.published, memory_order_relaxed);
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
+        cache_fetch(header_at(ring, head + at), 1);
 }
 
 const void *ring_peek(struct ring *ring, size_t *size)

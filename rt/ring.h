@@ -26,6 +26,9 @@ void ring_init(struct ring *ring, void *memory, size_t capacity);
 void *ring_reserve(struct ring *ring, size_t size);
 void ring_commit(struct ring *ring);
 
+/* Producer. Fetches the memory for the next `size` bytes into the cache. */
+void ring_warm_up(const struct ring *ring, size_t size);
+
 /* Consumer. The oldest record, or nullptr when there is none. It stays valid until ring_release. */
 const void *ring_peek(struct ring *ring, size_t *size);
 void ring_release(struct ring *ring);

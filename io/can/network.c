@@ -43,6 +43,15 @@ size_t network_message_count(const struct network *network)
     return network->configured_count;
 }
 
+void network_rehearse(const struct network *network, size_t index, int64_t tick)
+{
+    const struct message *message = network->configured[index];
+    if (message->sender)
+        sender_rehearse(network, message->sender, tick);
+    else
+        receiver_rehearse(message->receiver);
+}
+
 struct message_report network_message_report(const struct network *network, size_t index)
 {
     const struct message *message = network->configured[index];

@@ -73,6 +73,9 @@ struct message_report {
 size_t network_message_count(const struct network *network);
 struct message_report network_message_report(const struct network *network, size_t index);
 
+/* The tick's thread, ahead of `tick`: goes through one such message's work, and changes nothing. */
+void network_rehearse(const struct network *network, size_t index, int64_t tick);
+
 /* INFINITY if nothing is sent. */
 double network_shortest_send_period_s(const struct network *network);
 

@@ -81,11 +81,10 @@ static bool tick_session(void *context, const struct rt_tick *tick)
     return true;
 }
 
-static void warm_up_session(void *context)
+static void warm_up_session(void *context, int64_t deadline_ns)
 {
     const struct session *session = context;
-    for (size_t bus = 0; bus < session->run->bus_count; bus++)
-        link_warm_up(session->supervisor->links[bus]);
+    run_rehearse(session->run, session->understudy, deadline_ns);
 }
 
 static void say_stalls(struct session *session)
@@ -148,6 +147,7 @@ struct session *session_open(struct run *run, bool stays_up)
     struct session *session = ARENA_NEW(arena, struct session, 1);
     session->run = run;
     session->stays_up = stays_up;
+    session->understudy = ARENA_NEW(arena, struct plant_state, 1);
     session->logged_states = ARENA_NEW(arena, enum link_state, run->bus_count);
 
     const size_t bus_count = run->bus_count;

@@ -11,6 +11,7 @@
 struct session {
     struct run *run;
     struct supervisor *supervisor;
+    struct plant_state *understudy; /* for rehearsals */
     bool stays_up;
 
     _Atomic(struct session_request *) request;

@@ -198,6 +198,12 @@ bool recorder_close_case(struct recorder *recorder, const char *summary_json, st
     return courier_close_case(recorder->courier, summary_json, problem);
 }
 
+void recorder_warm_up(const struct recorder *recorder)
+{
+    if (recorder->courier)
+        courier_warm_up(recorder->courier);
+}
+
 void recorder_end_tick(struct recorder *recorder, int64_t tick)
 {
     if (!recorder->started && recorder->courier)

@@ -41,6 +41,7 @@ bool recorder_check_settings(struct load *load, const struct node *settings);
 struct recorder *recorder_open(struct load *load, const struct recorder_config *config);
 
 /* The tick's thread only. In real time none blocks, locks or allocates. */
+void recorder_warm_up(const struct recorder *recorder); /* ahead of a tick; records nothing */
 void recorder_frame(struct recorder *recorder, const struct timed_frame *frame);
 void recorder_note(struct recorder *recorder, int64_t tick, enum note_kind kind, const char *text);
 void recorder_end_tick(struct recorder *recorder, int64_t tick); /* last in a tick: it may take a snapshot */

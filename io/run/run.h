@@ -134,6 +134,11 @@ bool run_open_log(struct run *run, const struct log_request *request);
  * locks or allocates in real time. */
 bool run_tick(struct run *run, int64_t now_ns, bool send);
 
+/* The tick's thread, between ticks: fills the caches for the next one by going through its work, on
+ * `understudy` and on copies. The run and its buses stay as they are. It leaves out what might not end by
+ * `deadline_ns` of the monotonic clock. */
+void run_rehearse(const struct run *run, struct plant_state *understudy, int64_t deadline_ns);
+
 /* The tick's thread: records what went wrong, such as FINDING_STALL. */
 void run_report(struct run *run, enum finding_kind kind, double value);
 

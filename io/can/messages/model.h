@@ -174,6 +174,9 @@ static inline void channel_decode(const struct channel *channel, const uint8_t *
     *channel->value = channel_value_of_bits(channel, bit_field_get(&channel->dbc->bits, payload));
 }
 
+void sender_rehearse(const struct network *network, const struct sender *sender, int64_t tick);
+void receiver_rehearse(const struct receiver *receiver);
+
 /* Of the bus's time, by the longest frames: what we send, and what the ECU is known to. */
 double bus_load_share(const struct bus *bus);
 

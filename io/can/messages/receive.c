@@ -1,5 +1,6 @@
 /* A tick's first half: from frames to signals and inputs. */
 #include "io/can/messages/model.h"
+#include "rt/cache.h"
 
 static void decode(const struct message *message, const uint8_t *payload)
 {
@@ -130,4 +131,20 @@ void network_receive(struct network *network, int64_t tick, int64_t now_ns)
         age_messages(bus, (double)tick, network->step_s);
     }
     network->health->stop_requested = stop_requested;
+}
+
+void receiver_rehearse(const struct receiver *receiver)
+{
+    const struct message *message = receiver->message;
+    struct counter_track track = receiver->state->track;
+    cache_fetch(dbc_find_id(message->bus->dbc, message->dbc->id), sizeof *message->dbc);
+    protection_check(&receiver->protection, &(struct canfd_frame){.len = CANFD_MAX_DLEN}, &track, false);
+    for (size_t i = 0; i < message->dbc->signal_count; i++) {
+        cache_fetch(message->channels[i].dbc, offsetof(struct dbc_signal, ranges));
+        cache_fetch(message->channels[i].value, sizeof(double));
+    }
+    for (size_t i = 0; i < receiver->mapping_count; i++) {
+        expr_value(&receiver->mappings[i].expr);
+        cache_fetch(receiver->mappings[i].input, sizeof(struct signal));
+    }
 }

@@ -1,6 +1,7 @@
 /* A tick's second half, in two stages. Composing depends only on ticks, so a replay repeats it. Handing over
  * depends on the link, and changes no signal. */
 #include "io/can/messages/model.h"
+#include "rt/cache.h"
 #include "rt/clock.h"
 
 /* A value from the value table, such as "not available", passes the limits. */
@@ -282,4 +283,15 @@ void network_send(struct network *network, int64_t tick, int64_t now_ns)
         send_waiting(network, bus, tick, now_ns);
         link_flush(bus->link);
     }
+}
+
+void sender_rehearse(const struct network *network, const struct sender *sender, int64_t tick)
+{
+    const struct bus *bus = sender->message->bus;
+    if (bus->due_ns[sender - bus->senders] > tick * network->step_ns)
+        return;
+    struct outgoing frame = sender->state->latest;
+    cache_fetch(sender->state, sizeof *sender->state);
+    fill(network, sender, &frame, false);
+    seal(sender, &frame, frame.counter);
 }

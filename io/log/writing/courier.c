@@ -13,6 +13,7 @@
 enum { PAUSE_NS = 20000000, RECORDS_PER_ROUND = 4096 };
 constexpr int STALL_S = 2;
 constexpr int FRAMES_PER_BUS_S = 5000;
+constexpr int USUAL_TICK_BYTES = 2560; /* a car's signals and a few frames */
 constexpr int RING_BYTES_MIN = 4 << 20;
 constexpr int RING_BYTES_MAX = 1 << 30;
 
@@ -247,6 +248,11 @@ bool courier_send_case_end(struct courier *courier)
 void courier_mark_start(struct courier *courier)
 {
     courier->start_utc_ns = utc_now_ns();
+}
+
+void courier_warm_up(const struct courier *courier)
+{
+    ring_warm_up(&courier->ring, USUAL_TICK_BYTES);
 }
 
 uint64_t courier_lost_records(const struct courier *courier)

@@ -17,6 +17,7 @@ bool courier_send_start(struct courier *courier, const struct snapshot_source *s
                         const char *case_path);
 bool courier_send_case_end(struct courier *courier);
 void courier_mark_start(struct courier *courier); /* now is the run's time 0 */
+void courier_warm_up(const struct courier *courier);
 
 /* Any thread. */
 uint64_t courier_lost_records(const struct courier *courier);
