@@ -17,6 +17,7 @@ extern const char *const wheel_names[WHEEL_COUNT];
 
 typedef double lanes __attribute__((vector_size(32), aligned(32)));
 typedef typeof((lanes){} < (lanes){}) lanes_mask; /* what a comparison gives */
+typedef uint64_t lanes_bits __attribute__((vector_size(32), aligned(32)));
 
 #define LANES_INLINE static inline __attribute__((always_inline))
 
@@ -81,6 +82,19 @@ union lanes_axles {
          .all)
 #endif
 
+/* On the bits. The integer instructions that GCC would choose take two cycles more between sums. */
+#ifdef LANES_AVX2
+#define LANES_BITWISE(name, operator, a, b) _mm256_##name##_pd((lanes)(a), (lanes)(b))
+#else
+#define LANES_BITWISE(name, operator, a, b) ((lanes)((lanes_mask)(a) operator(lanes_mask)(b)))
+#endif
+
+/* `v` where the mask is set, else 0. */
+LANES_INLINE lanes lanes_where(lanes_mask mask, lanes v)
+{
+    return LANES_BITWISE(and, &, mask, v);
+}
+
 LANES_INLINE lanes lanes_select(lanes_mask mask, lanes if_set, lanes if_clear)
 {
 #ifdef LANES_AVX2
@@ -92,12 +106,18 @@ LANES_INLINE lanes lanes_select(lanes_mask mask, lanes if_set, lanes if_clear)
 
 LANES_INLINE lanes lanes_abs(lanes v)
 {
-    return (lanes)((lanes_mask)v & INT64_MAX);
+    return LANES_BITWISE(and, &, (lanes_bits){} + INT64_MAX, v);
+}
+
+/* `v` with its sign changed where `sign` is negative. */
+LANES_INLINE lanes lanes_times_sign(lanes v, lanes sign)
+{
+    return LANES_BITWISE(xor, ^, v, LANES_BITWISE(and, &, lanes_all(-0.0), sign));
 }
 
 LANES_INLINE lanes lanes_copysign(lanes magnitude, lanes sign)
 {
-    return (lanes)(((lanes_mask)magnitude & INT64_MAX) | ((lanes_mask)sign & INT64_MIN));
+    return lanes_times_sign(lanes_abs(magnitude), sign);
 }
 
 /* Like the x86 instructions, min and max give `b` when the two are equal or either is NaN. */

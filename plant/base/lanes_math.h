@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-typedef uint64_t lanes_bits __attribute__((vector_size(32), aligned(32)));
-
 /* Added to a small number, this rounds it to an integer that then stands in the lowest bits. */
 constexpr double LANES_ROUNDER = 0x1.8p52;
 /* Constants in two parts, of which the first times a modest integer is exact. */
@@ -16,18 +14,6 @@ constexpr double LANES_PI_HIGH = 0x1.921fb544p1;
 constexpr double LANES_PI_LOW = 0x1.0b4611a626331p-33;
 constexpr double LANES_LN2_HIGH = 0x1.62e42feep-1;
 constexpr double LANES_LN2_LOW = 0x1.a39ef35793c76p-33;
-
-/* `v` with its sign changed where `sign` is negative. */
-LANES_INLINE lanes lanes_times_sign(lanes v, lanes sign)
-{
-    return (lanes)((lanes_mask)v ^ ((lanes_mask)sign & INT64_MIN));
-}
-
-/* `v` where the mask is set, else 0. */
-LANES_INLINE lanes lanes_where(lanes_mask mask, lanes v)
-{
-    return (lanes)(mask & (lanes_mask)v);
-}
 
 /* c[0] + c[1] z + ..., of 5 to 8 terms, in Estrin's order for a short dependent chain. */
 LANES_INLINE lanes lanes_polynomial(lanes z, const double *c, int terms)
