@@ -1,9 +1,9 @@
 /* Elementary functions on `lanes`, good to 1e-12 or better. They use only IEEE arithmetic, so every CPU gives
- * the same bits, and they are exactly odd or even where the function is. Safe in a tick. The polynomials
- * interpolate at Chebyshev nodes. plant/base/portable_math.h has the same functions on one double. */
+ * the same bits, and they are exactly odd or even where the function is. Safe in a tick.
+ * plant/base/portable_math.h has the same functions on one double. */
 #pragma once
 
-#include "plant/base/lanes.h"
+#include "plant/base/lanes_terms.h"
 
 #include <math.h>
 
@@ -16,23 +16,20 @@ constexpr double LANES_LN2_HIGH = 0x1.62e42feep-1;
 constexpr double LANES_LN2_LOW = 0x1.a39ef35793c76p-33;
 
 /* c[0] + c[1] z + ..., of 5 to 8 terms, in Estrin's order for a short dependent chain. */
-LANES_INLINE lanes lanes_polynomial(lanes z, const double *c, int terms)
+LANES_INLINE lanes lanes_polynomial(lanes z, const lanes *c, int terms)
 {
     const lanes z2 = z * z;
-    lanes high = terms > 5 ? c[4] + c[5] * z : lanes_all(c[4]);
+    lanes high = terms > 5 ? c[4] + c[5] * z : c[4];
     if (terms > 6)
-        high += z2 * (terms > 7 ? c[6] + c[7] * z : lanes_all(c[6]));
+        high += z2 * (terms > 7 ? c[6] + c[7] * z : c[6]);
     return ((c[0] + c[1] * z) + z2 * (c[2] + c[3] * z)) + (z2 * z2) * high;
 }
 
 /* atan(t) - t, for |t| up to tan(22.5 deg). */
 LANES_INLINE lanes lanes_atan_tail(lanes t)
 {
-    static const double c[] = {-0.3333333333326627,   0.19999999949868658,  -0.14285708110574238,
-                               0.1111081970090379,    -0.09084101342185257, 0.07604793281473012,
-                               -0.060272712558208257, 0.0329560790787305};
     const lanes z = t * t;
-    return (t * z) * lanes_polynomial(z, c, 8);
+    return (t * z) * lanes_polynomial(z, lanes_atan_terms, 8);
 }
 
 /* atan(y/x) for x >= 0, at the cost of one division. Not both may be 0. */
@@ -65,19 +62,14 @@ LANES_INLINE lanes lanes_atan(lanes x)
 /* For |x| <= pi/2 only, such as a steer or camber angle; a third quicker than lanes_sin and lanes_cos. */
 LANES_INLINE lanes lanes_sin_acute(lanes x)
 {
-    static const double c[] = {-0.16666666666658495,   0.008333333330943368,   -0.00019841268709580047,
-                               2.7557123201983124e-06, -2.503674520033752e-08, 1.550249805310995e-10};
     const lanes z = x * x;
-    return x + (x * z) * lanes_polynomial(z, c, 6);
+    return x + (x * z) * lanes_polynomial(z, lanes_sin_terms, 6);
 }
 
 LANES_INLINE lanes lanes_cos_acute(lanes x)
 {
-    static const double c[] = {-0.4999999999999988,    0.04166666666657725,    -0.001388888888216452,
-                               2.4801585543994983e-05, -2.755710620427972e-07, 2.0863656328323354e-09,
-                               -1.1072896332072752e-11};
     const lanes z = x * x;
-    return 1 + z * lanes_polynomial(z, c, 7);
+    return 1 + z * lanes_polynomial(z, lanes_cos_terms, 7);
 }
 
 /* x less the nearest multiple of pi; `sign` is negative where that multiple is odd. Exact to |x| = 1e6. */
@@ -113,27 +105,22 @@ LANES_INLINE lanes lanes_cos(lanes x)
 /* The argument is held within +-700, so the result is always positive and finite. */
 LANES_INLINE lanes lanes_exp(lanes x)
 {
-    static const double c[] = {0.4999999999995504,     0.16666666666662505,   0.04166666678640218,
-                               0.008333333344280092,   0.001388883907340485,  0.00019841224440763876,
-                               2.4867893908508397e-05, 2.7617650411298668e-06};
     x = lanes_clamp(x, lanes_all(-700), lanes_all(700));
     const lanes rounded = x * M_LOG2E + LANES_ROUNDER, exponent = rounded - LANES_ROUNDER;
     const lanes r = (x - exponent * LANES_LN2_HIGH) - exponent * LANES_LN2_LOW;
     const lanes power_of_two = (lanes)(((lanes_bits)rounded + 1023) << 52);
-    return ((1 + r) + (r * r) * lanes_polynomial(r, c, 8)) * power_of_two;
+    return ((1 + r) + (r * r) * lanes_polynomial(r, lanes_exp_terms, 8)) * power_of_two;
 }
 
 /* For finite x >= 0. Zero and subnormal numbers give about -709. */
 LANES_INLINE lanes lanes_log(lanes x)
 {
-    static const double c[] = {0.666666666673755, 0.3999999879681831, 0.28571754639764524, 0.2219139433365643,
-                               0.19362778520158935};
     const lanes_bits one = (lanes_bits)lanes_all(1), rounder = (lanes_bits)lanes_all(LANES_ROUNDER);
     const lanes_bits biased_exponent = ((lanes_bits)x + (one - (lanes_bits)lanes_all(M_SQRT1_2))) >> 52;
     const lanes mantissa = (lanes)((lanes_bits)x + one - (biased_exponent << 52)); /* within sqrt 2 of 1 */
     const lanes exponent = (lanes)(biased_exponent + rounder) - (LANES_ROUNDER + 1023);
     const lanes s = (mantissa - 1) / (mantissa + 1), z = s * s;
-    return (exponent * M_LN2 + 2 * s) + (s * z) * lanes_polynomial(z, c, 5);
+    return (exponent * M_LN2 + 2 * s) + (s * z) * lanes_polynomial(z, lanes_log_terms, 5);
 }
 
 /* For base >= 0. A base of 0 gives 0, whatever the exponent. */

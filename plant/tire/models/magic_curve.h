@@ -6,11 +6,9 @@
 /* Within 2e-8 and exact at 0, for two thirds of lanes_atan's work: the formula calls it some twenty times. */
 LANES_INLINE lanes magic_atan(lanes x)
 {
-    static const double c[] = {0.2146017061699826,   -0.11872303744458787,  0.08111546866566564,
-                               -0.06035208570567558, 0.04411315840890871,   -0.027176668586232564,
-                               0.011400197186758512, -0.0022799433239682003};
     const lanes a = lanes_abs(x), t = (a - 1) / (a + 1), z = t * t;
-    return lanes_times_sign(M_PI_4 * (1 + t) + (t - t * z) * lanes_polynomial(z, c, 8), x);
+    return lanes_times_sign(M_PI_4 * (1 + t) + (t - t * z) * lanes_polynomial(z, lanes_quick_atan_terms, 8),
+                            x);
 }
 
 /* C atan(Bx - E (Bx - atan Bx)): its sine is a force's curve, and its cosine a weight or a trail. */
