@@ -1,5 +1,6 @@
-# On x86 GCC interleaves independent curves only when told to, which is worth a tenth. Clang always does.
-INTERLEAVE := $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure)
+# On x86 GCC interleaves independent curves only when told to, which is worth a tenth, and it would move each
+# stage down to its use. Clang needs neither.
+INTERLEAVE := $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure -fno-tree-sink)
 $(BUILD)/obj/plant/tire/%.avx2.o: LANGUAGE += $(INTERLEAVE)
 $(BUILD)/obj/plant/%_lanes.o: LANGUAGE += $(INTERLEAVE)
 

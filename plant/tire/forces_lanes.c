@@ -1,7 +1,8 @@
 #include "plant/tire/tire.h"
 
-static void group_forces(const struct tire_group *group, const lanes *mirror,
-                         const struct tire_contact *contact, struct tire_forces *forces)
+[[gnu::noinline]] static void small_model_forces(const struct tire_group *group, const lanes *mirror,
+                                                 const struct tire_contact *contact,
+                                                 struct tire_forces *forces)
 {
     if (group->model == TIRE_DUGOFF) {
         dugoff_forces(&group->dugoff, contact, forces);
@@ -9,14 +10,21 @@ static void group_forces(const struct tire_group *group, const lanes *mirror,
         exponential_forces(&group->exponential, contact, forces);
     } else {
         const struct tire_contact as_measured = tire_contact_as_measured(contact, *mirror);
-        if (group->model == TIRE_MAGIC_FORMULA)
-            LANES_NAME(magic_formula_forces)(&group->formula, &as_measured, forces);
-        else if (group->model == TIRE_MAGIC_SIMPLE)
+        if (group->model == TIRE_MAGIC_SIMPLE)
             magic_simple_forces(&group->simple, &as_measured, forces);
         else
             lookup_forces(&group->table, &as_measured, forces);
         tire_forces_as_mounted(contact, *mirror, forces);
     }
+}
+
+LANES_INLINE void group_forces(const struct tire_group *group, const lanes *mirror,
+                               const struct tire_contact *contact, struct tire_forces *forces)
+{
+    if (group->model == TIRE_MAGIC_FORMULA)
+        LANES_NAME(magic_formula_forces)(&group->formula, mirror, contact, forces);
+    else
+        small_model_forces(group, mirror, contact, forces);
 }
 
 LANES_INLINE void take_rear(lanes *all, lanes rear)

@@ -37,8 +37,6 @@ LANES_INLINE void dugoff_forces(const struct dugoff *tire, const struct tire_con
     const lanes demand_x = tire->slip_stiffness_n * kappa,
                 demand_y = -tire->cornering_stiffness_nprad * tan_alpha;
     const lanes demand_squared = demand_x * demand_x + demand_y * demand_y;
-    const lanes demand = lanes_sqrt(demand_squared);
-    const lanes quarter_per_squared = 0.25 / (demand_squared + tiny);
     const lanes divisor = lanes_max(
         (1 + tire->absolute_divisor * lanes_abs(kappa)) + (tire->signed_divisor * direction) * kappa, tiny);
 
@@ -50,9 +48,13 @@ LANES_INLINE void dugoff_forces(const struct dugoff *tire, const struct tire_con
         grip = lanes_max(peak - decay * slip, DUGOFF_LEAST_FRICTION_SHARE * peak);
     }
     const lanes supply = grip * divisor;
-    const lanes gain = lanes_select(LANES_TEST(supply, >, 2 * demand), 1 / divisor,
-                                    (grip * quarter_per_squared) * (4 * demand - supply));
-    const lanes adhering_share = lanes_min(supply * (2 * demand * quarter_per_squared), lanes_all(1));
+    lanes gain = 1 / divisor, adhering_share = lanes_all(1);
+    if (lanes_any(LANES_TEST(supply * supply, <=, 4.001 * demand_squared))) { /* some tread may slide */
+        const lanes demand = lanes_sqrt(demand_squared), quarter_per_squared = 0.25 / (demand_squared + tiny);
+        gain = lanes_select(LANES_TEST(supply, >, 2 * demand), gain,
+                            (grip * quarter_per_squared) * (4 * demand - supply));
+        adhering_share = lanes_min(supply * (2 * demand * quarter_per_squared), adhering_share);
+    }
 
     forces->fx_n = gain * demand_x;
     forces->fy_n = gain * demand_y;

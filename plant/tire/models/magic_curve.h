@@ -16,14 +16,19 @@ struct magic_curve {
     lanes bx, c, e;
 };
 
+/* Bx - E (Bx - atan Bx) */
+LANES_INLINE lanes magic_bent(const struct magic_curve *curve)
+{
+    const lanes e = lanes_min(curve->e, lanes_all(1));
+    return (1 - e) * curve->bx + e * magic_atan(curve->bx);
+}
+
 /* Takes all the curves through each stage together, so that the CPU overlaps them. */
 LANES_INLINE void magic_angles(const struct magic_curve *curves, lanes *angles, int count)
 {
 #pragma GCC unroll 4
-    for (int i = 0; i < count; i++) {
-        const lanes e = lanes_min(curves[i].e, lanes_all(1));
-        angles[i] = (1 - e) * curves[i].bx + e * magic_atan(curves[i].bx);
-    }
+    for (int i = 0; i < count; i++)
+        angles[i] = magic_bent(&curves[i]);
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         angles[i] = curves[i].c * magic_atan(angles[i]);

@@ -100,7 +100,7 @@ static struct tire_forces free_rolling(const struct magic_formula_params *params
         magic_formula_derive(params, wheel, &tire);
     const struct tire_contact contact = {.fz_n = lanes_all(load_n), .friction = lanes_all(1)};
     struct tire_forces forces;
-    magic_formula_forces_baseline(&tire, &contact, &forces);
+    magic_formula_forces_baseline(&tire, &(lanes){1, 1, 1, 1}, &contact, &forces);
     return forces;
 }
 

@@ -103,5 +103,5 @@ void magic_formula_derive(const struct magic_formula_params *params, int wheel, 
 struct tire_carcass magic_formula_carcass(const struct magic_formula_params *params, double load_n);
 
 LANES_DECLARE(void, magic_formula_forces,
-              (const struct magic_formula *tire, const struct tire_contact *as_measured,
+              (const struct magic_formula *tire, const lanes *mirror, const struct tire_contact *contact,
                struct tire_forces *forces));
