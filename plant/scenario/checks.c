@@ -69,7 +69,7 @@ static double measured(const struct measure *measure, double sample, bool closin
     if (!state->awaiting)
         return true;
     const int64_t waited_ticks = tick - state->caused_tick;
-    if (expr_value(&check->condition) == 0)
+    if (!expr_holds(&check->condition))
         return check->within_ticks < 0 ? !closing : waited_ticks < check->within_ticks;
     state->awaiting = false;
     if (waited_ticks > state->longest_wait_ticks)
@@ -83,19 +83,18 @@ static inline bool holds(const struct check *check, int64_t tick, bool closing)
         return await_response(check, tick, closing);
     if (check->kind == CHECK_FINALLY && !closing)
         return true;
-    return (expr_value(&check->condition) != 0) != (check->kind == CHECK_NEVER);
+    return expr_holds(&check->condition) != (check->kind == CHECK_NEVER);
 }
 
 void checks_judge(const struct checks *checks, int64_t tick, bool is_last_tick)
 {
-    for (size_t i = 0; i < checks->measure_count; i++) {
-        const struct measure *measure = &checks->measures[i];
+    for (const struct measure *measure = checks->measures, *end = measure + checks->measure_count;
+         measure < end; measure++) {
         const enum window_tick where = window_advance(&measure->window, &measure->state->phase, tick);
         if (where != TICK_OUTSIDE)
             measure->state->value = measured(measure, expr_value(&measure->expr), where == TICK_CLOSING);
     }
-    for (size_t i = 0; i < checks->count; i++) {
-        const struct check *check = &checks->items[i];
+    for (const struct check *check = checks->items, *end = check + checks->count; check < end; check++) {
         const enum window_tick where = window_advance(&check->window, &check->state->phase, tick);
         if (where != TICK_OUTSIDE && !holds(check, tick, where == TICK_CLOSING || is_last_tick))
             fail(check, tick);

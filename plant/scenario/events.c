@@ -1,8 +1,8 @@
 #include "plant/scenario/events.h"
 
 /* Takes the input from the driver, or gives it back. */
-[[gnu::cold]] static void hold(const struct events *events, const struct stage *stage, size_t channel,
-                               bool held)
+[[gnu::cold, gnu::noinline]] static void hold(const struct events *events, const struct stage *stage,
+                                              size_t channel, bool held)
 {
     if (events->controls[channel] != DRIVER_CONTROL_COUNT && held != (events->channels[channel].held != 0))
         driver_yield(&stage->driver, events->controls[channel], held);
@@ -19,8 +19,8 @@ static void set_moving(const struct events *events, size_t channel, uint64_t act
     events->channels[channel].action_number = action_number;
 }
 
-[[gnu::cold]] static void fire(const struct events *events, const struct stage *stage,
-                               const struct event *event, int64_t tick, int64_t run_tick)
+static void fire(const struct events *events, const struct stage *stage, const struct event *event,
+                 int64_t tick, int64_t run_tick)
 {
     const size_t end = event->first_action + event->action_count;
     event->state->fired = 1;
@@ -63,7 +63,7 @@ static void move(const struct events *events, const struct stage *stage, const s
         set_moving(events, action->channel, 0);
 }
 
-static void move_all(const struct events *events, const struct stage *stage, int64_t tick)
+static inline void move_all(const struct events *events, const struct stage *stage, int64_t tick)
 {
     uint64_t left = events->state->moving_channels;
     for (size_t i = events->state->first_moving; left && i < events->inputs.count; i++) {
@@ -74,34 +74,40 @@ static void move_all(const struct events *events, const struct stage *stage, int
     }
 }
 
+[[gnu::cold, gnu::noinline]] static void fire_and_move(const struct events *events, const struct stage *stage,
+                                                       const struct event *event, int64_t tick,
+                                                       int64_t run_tick)
+{
+    fire(events, stage, event, tick, run_tick);
+    move_all(events, stage, tick);
+}
+
 static void fire_conditional(const struct events *events, const struct stage *stage, int64_t tick,
                              int64_t run_tick)
 {
-    for (const struct event *event = events->conditional;
-         event < events->conditional + events->conditional_count; event++) {
+    for (const struct event *event = events->conditional, *end = event + events->conditional_count;
+         event < end; event++) {
         struct event_state *state = event->state;
-        if (!state->triggered && trigger_holds(&event->trigger, tick)) {
+        if (!state->triggered) {
+            if (!trigger_holds(&event->trigger, tick))
+                continue;
             state->triggered = true;
             state->due_tick = tick + event->delay_ticks;
         }
-        if (state->triggered && state->due_tick == tick) {
+        if (state->due_tick == tick) {
             events->state->conditional_fired++;
-            fire(events, stage, event, tick, run_tick);
-            move_all(events, stage, tick);
+            fire_and_move(events, stage, event, tick, run_tick);
         }
     }
 }
 
-void events_act(const struct events *events, const struct stage *stage, int64_t tick, int64_t run_tick)
+[[gnu::flatten]] void events_act(const struct events *events, const struct stage *stage, int64_t tick,
+                                 int64_t run_tick)
 {
     struct events_state *state = events->state;
-    if (state->moving_channels)
-        move_all(events, stage, tick);
-    while (state->timed_fired < events->timed_count &&
-           events->timed[state->timed_fired].trigger.tick <= tick) {
-        fire(events, stage, &events->timed[state->timed_fired++], tick, run_tick);
-        move_all(events, stage, tick);
-    }
+    move_all(events, stage, tick);
+    while (state->timed_fired < events->timed_count && events->timed[state->timed_fired].trigger.tick <= tick)
+        fire_and_move(events, stage, &events->timed[state->timed_fired++], tick, run_tick);
     if (state->conditional_fired < events->conditional_count)
         fire_conditional(events, stage, tick, run_tick);
 }

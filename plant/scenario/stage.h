@@ -26,7 +26,7 @@ struct trigger {
 
 static inline bool trigger_holds(const struct trigger *trigger, int64_t tick)
 {
-    return trigger->tick >= 0 ? tick >= trigger->tick : expr_value(&trigger->condition) != 0;
+    return trigger->tick >= 0 ? tick >= trigger->tick : expr_holds(&trigger->condition);
 }
 
 /* A fault and the place where it acts. */

@@ -392,6 +392,8 @@ bool expr_compile(const char *text, const struct signal_table *signals,
                            dimension_name(term.dimension).text,
                            *expected_unit ? "a unit that converts to " : "a plain number", expected_unit);
     expr->result = term.value;
+    if (expr->op_count == 1 && expr_op_is_less(expr->ops))
+        expr->comparison = *expr->ops;
     expr->dimension = term.dimension;
     expr->is_constant = term.is_constant;
     expr->is_condition = term.is_condition;

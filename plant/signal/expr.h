@@ -10,6 +10,7 @@ struct expr {
     const double *result;
     struct expr_op *ops;
     size_t op_count;
+    struct expr_op comparison; /* the only operator, if that is a `<`, as in most triggers and checks */
     struct dimension dimension;
     bool is_constant;
     bool is_condition;
@@ -31,10 +32,14 @@ bool expr_limit_is_kept(const struct expr *limit);
 /* One thread at a time. Never allocates; about a nanosecond for each operator. May give NaN or infinity. */
 static inline double expr_value(const struct expr *expr)
 {
-    const struct expr_op *op = expr->ops;
-    if (expr->op_count == 1 && expr_op_is_less(op)) /* most triggers and checks, without a call */
-        *op->result = expr_op_less(op);
-    else if (expr->op_count)
+    if (expr->op_count)
         expr_run(expr);
     return *expr->result;
+}
+
+/* Whether the value is other than 0. */
+static inline bool expr_holds(const struct expr *expr)
+{
+    return __builtin_expect(expr->comparison.a != nullptr, true) ? expr_op_less(&expr->comparison)
+                                                                 : expr_value(expr) != 0;
 }

@@ -71,5 +71,5 @@ bool expr_limit_is_kept(const struct expr *limit)
     for (size_t i = 0; i < limit->reads.count; i++)
         if (isnan(*limit->reads.items[i]->value))
             return false;
-    return expr_value(limit) != 0;
+    return expr_holds(limit);
 }
