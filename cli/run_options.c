@@ -1,4 +1,5 @@
 #include "cli/run_options.h"
+#include "io/text/json.h"
 
 static bool logs_spare_summary(struct load *load, const char *const *paths, const char *summary_path)
 {
@@ -75,8 +76,7 @@ enum exit_status run_options_finish(struct run_options *options, json_t *timing)
     if (options->summary.file != stdout)
         print_summary(summary);
     if (options->summary.file) {
-        json_dumpf(summary, options->summary.file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-        fputc('\n', options->summary.file);
+        json_write_summary(summary, options->summary.file);
         if (!output_commit(&options->summary, &problem)) {
             fprintf(stderr, "%s\n", problem.text);
             verdict = VERDICT_INVALID;

@@ -4,7 +4,7 @@
 #include "analysis/compare/likeness.h"
 #include "io/log/select.h"
 #include "io/text/csv_table.h"
-#include "io/text/name_index.h"
+#include "plant/base/name_index.h"
 #include "plant/signal/unit.h"
 
 struct side {

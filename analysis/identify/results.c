@@ -127,8 +127,7 @@ void identification_write_json(const struct identification *result, FILE *to)
         json_object_update_new(summary,
                                json_pack("{sb so so}", "converged", result->estimate->converged, "parameters",
                                          list_parameters(result), "inseparable", list_inseparable(result)));
-    json_dumpf(summary, to, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    fputc('\n', to);
+    json_write_summary(summary, to);
     json_decref(summary);
 }
 

@@ -3,6 +3,7 @@
 #include "io/live/timing.h"
 #include "io/offline/offline.h"
 #include "io/run/run.h"
+#include "io/text/json.h"
 #include "io/text/output.h"
 #include "rt/host.h"
 
@@ -187,7 +188,7 @@ static bool create_task(struct doctor *doctor, struct load *load)
 static bool write_summary(const struct doctor *doctor, struct output *output, struct load *load)
 {
     json_t *json = json_pack("{sb so}", "fit", !doctor->faults, "timing", timing_json(&doctor->task, true));
-    json_dumpf(json, output->file, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    json_write_summary(json, output->file);
     json_decref(json);
     return output_commit(output, &load->problem);
 }

@@ -1,4 +1,5 @@
 #include "cli/run_options.h"
+#include "plant/signal/select.h"
 
 static struct run *load_listed_run(const struct arguments *arguments, struct load *load)
 {

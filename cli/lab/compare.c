@@ -86,8 +86,7 @@ static void write_summary(const struct comparison *comparison, FILE *to)
     json_t *summary = json_pack("{ss sf sf sI so so}", "verdict", keeps_limits(comparison) ? "pass" : "fail",
                                 "from_s", comparison->from_s, "to_s", comparison->to_s, "samples",
                                 (json_int_t)comparison->sample_count, "signals", signals, "limits", limits);
-    json_dumpf(summary, to, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    fputc('\n', to);
+    json_write_summary(summary, to);
     json_decref(summary);
 }
 

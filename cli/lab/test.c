@@ -3,6 +3,7 @@
 #include "analysis/suite/suite.h"
 #include "cli/controller_options.h"
 #include "cli/run_options.h"
+#include "io/text/json.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -101,10 +102,8 @@ static enum exit_status publish(const json_t *report, struct output *junit, stru
     FILE *table = junit->file == stdout || summary->file == stdout ? stderr : stdout;
     if (junit->file)
         report_junit(junit->file, report);
-    if (summary->file) {
-        json_dumpf(report, summary->file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-        fputc('\n', summary->file);
-    }
+    if (summary->file)
+        json_write_summary(report, summary->file);
     const bool has_junit = commit(junit), has_summary = commit(summary);
     report_table(table, report);
     fflush(table);

@@ -2,8 +2,8 @@
  * replay can serve them from the log. */
 #pragma once
 
-#include "io/text/name_index.h"
 #include "plant/base/arena.h"
+#include "plant/base/name_index.h"
 #include "plant/base/problem.h"
 
 struct source {

@@ -2,6 +2,7 @@
 
 #include "io/live/timing.h"
 #include "io/text/json.h"
+#include "plant/signal/select.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "io/log/select.h"
 
-#include "plant/signal/table.h"
+#include "plant/signal/select.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "io/config/plant.h"
 #include "io/scenario/read.h"
 #include "plant/figures.h"
+#include "plant/signal/select.h"
 
 #include <math.h>
 #include <sched.h>

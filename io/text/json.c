@@ -28,3 +28,9 @@ json_t *json_figure(double si, const char *unit)
     unit_parse(unit, &shown, &never);
     return json_pack("{so so}", "value", json_finite(si / shown.to_si), "unit", json_text(unit));
 }
+
+void json_write_summary(const json_t *summary, FILE *to)
+{
+    json_dumpf(summary, to, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    fputc('\n', to);
+}

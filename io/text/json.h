@@ -1,4 +1,4 @@
-/* JSON values that jansson would otherwise refuse, and so drop. */
+/* Summaries in JSON, and values that jansson would otherwise refuse, and so drop. */
 #pragma once
 
 #include <jansson.h>
@@ -11,3 +11,6 @@ json_t *json_finite(double value);
 
 /* {"value": ..., "unit": ...}: an SI value in a known unit. */
 json_t *json_figure(double si, const char *unit);
+
+/* Indented, to 12 digits, with a final line end. */
+void json_write_summary(const json_t *summary, FILE *to);

@@ -1,44 +1,20 @@
 #include "plant/signal/table.h"
 
-#include <stdint.h>
-#include <string.h>
-
-enum { FEWEST_BUCKETS = 16, MOST_PATTERNS = 4096, LONGEST_PATTERN = 1024 };
-
-/* Open addressing on an FNV-1a hash: the bucket that holds the name, or the empty one where it belongs. */
-static struct signal **bucket_of(const struct signal_table *table, const char *name)
-{
-    uint32_t hash = 2166136261U;
-    for (const char *letter = name; *letter; letter++)
-        hash = (hash ^ (unsigned char)*letter) * 16777619U;
-    for (;; hash++) {
-        struct signal **bucket = &table->buckets[hash & (table->bucket_count - 1)];
-        if (!*bucket || strcmp((*bucket)->name, name) == 0)
-            return bucket;
-    }
-}
-
 struct signal *signal_add(struct signal_table *table, struct signal signal)
 {
-    if (2 * table->count >= table->bucket_count) {
-        table->bucket_count = table->bucket_count ? 4 * table->bucket_count : FEWEST_BUCKETS;
-        table->buckets = ARENA_NEW(table->arena, struct signal *, table->bucket_count);
-        for (size_t i = 0; i < table->count; i++)
-            *bucket_of(table, table->signals[i]->name) = table->signals[i];
-    }
     struct signal *added = ARENA_NEW(table->arena, struct signal, 1);
     *added = signal;
     *ARENA_APPEND(table->arena, table->signals, table->count) = added;
-    *bucket_of(table, added->name) = added;
+    *name_index_slot(&table->by_name, table->arena, added->name) = table->count;
     return added;
 }
 
 struct signal *signal_find(const struct signal_table *table, const char *name)
 {
     for (; table; table = table->parent) {
-        struct signal *signal = table->count ? *bucket_of(table, name) : nullptr;
-        if (signal)
-            return signal;
+        const size_t number = name_index_find(&table->by_name, name);
+        if (number)
+            return table->signals[number - 1];
     }
     return nullptr;
 }
@@ -80,65 +56,4 @@ size_t signal_list_include(struct signal_list *list, struct arena *arena, struct
     if (index == list->count)
         *ARENA_APPEND(arena, list->items, list->count) = signal;
     return index;
-}
-
-/* Only `*` is special, and it matches any run of characters. */
-static bool name_matches(const char *name, const char *pattern)
-{
-    const char *after_star = nullptr, *retry = name;
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == *name) {
-            pattern++, name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
-/* False if it matches none. */
-static bool mark_matches(const struct signal_table *table, const char *pattern, bool *chosen)
-{
-    const bool is_all = strcmp(pattern, "all") == 0, is_main = strcmp(pattern, "main") == 0;
-    const struct signal *named =
-        is_all || is_main || strchr(pattern, '*') ? nullptr : signal_find(table, pattern);
-    bool any = false;
-    for (size_t i = 0; i < table->count; i++) {
-        const struct signal *signal = table->signals[i];
-        if (named     ? signal == named
-            : is_all  ? !(signal->flags & SIGNAL_ON_REQUEST)
-            : is_main ? signal->flags & SIGNAL_MAIN
-                      : name_matches(signal->name, pattern))
-            any = chosen[i] = true;
-    }
-    return any;
-}
-
-bool signal_select(const struct signal_table *table, const char *patterns, struct arena *arena,
-                   struct signal_list *selected, struct problem *problem)
-{
-    bool *chosen = ARENA_NEW(arena, bool, table->count);
-    size_t pattern_count = 0;
-    for (patterns += strspn(patterns, ", "); *patterns; patterns += strspn(patterns, ", ")) {
-        const char *pattern = arena_strndup(arena, patterns, strcspn(patterns, ", "));
-        if (++pattern_count > MOST_PATTERNS || strlen(pattern) > LONGEST_PATTERN)
-            return problem_set(problem,
-                               "expected at most %d patterns of up to %d letters; use `*`, as in body.*",
-                               MOST_PATTERNS, LONGEST_PATTERN);
-        if (!mark_matches(table, pattern, chosen) && !signal_require(table, pattern, problem))
-            return false;
-        patterns += strlen(pattern);
-    }
-    *selected = (struct signal_list){};
-    for (size_t i = 0; i < table->count; i++)
-        if (chosen[i])
-            *ARENA_APPEND(arena, selected->items, selected->count) = table->signals[i];
-    return selected->count > 0 ||
-           problem_set(problem, "no signal is named; give patterns such as body.*,wheel.*.spin");
 }

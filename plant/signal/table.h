@@ -4,6 +4,7 @@
 
 #include "plant/base/arena.h"
 #include "plant/base/clamp.h"
+#include "plant/base/name_index.h"
 
 enum signal_flag {
     SIGNAL_INPUT = 1 << 0,      /* CAN, events and ctl may write it, between min and max */
@@ -39,8 +40,7 @@ struct signal_table {
     const char *hint; /* where a user finds these names, if `vplant signals` doesn't list them */
     struct signal **signals;
     size_t count;
-    struct signal **buckets;
-    size_t bucket_count;
+    struct name_index by_name;
 };
 
 /* Copies the struct, but not its strings. The result never moves. */
@@ -61,8 +61,3 @@ bool signal_list_has(struct signal_list list, const struct signal *signal);
 
 /* Appends the signal unless the list has it, and gives its index. */
 size_t signal_list_include(struct signal_list *list, struct arena *arena, struct signal *signal);
-
-/* Selects, in table order, by comma-separated patterns (`body.*,wheel.*.spin`) or the sets `main` and
- * `all`. `all` leaves out SIGNAL_ON_REQUEST. A pattern that matches nothing is an error. */
-bool signal_select(const struct signal_table *table, const char *patterns, struct arena *arena,
-                   struct signal_list *selected, struct problem *problem);

@@ -135,6 +135,8 @@ ROWS: list[tuple[str, int, str, Callable[[int], list[str]]]] = [
     ("check, DBC", 500, "messages", lambda n: ["check", dbc(n)]),
     ("check, run file", 500, "messages", lambda n: ["check", restbus(n)]),
     ("signals", 500, "messages", lambda n: ["signals", restbus(n)]),
+    ("signals, by patterns", 400, "of each", lambda n: [
+        "signals", restbus(n), "--signals", ",".join(f"can.car.M{i}.*" for i in range(n))]),
     ("export, CSV", 3, "s", lambda n: ["export", log(n), "out/run.csv"]),
     ("export, MAT", 3, "s", lambda n: ["export", log(n), "out/run.mat"]),
     ("export, ASC", 10, "s", lambda n: ["export", log(n), "out/run.asc"]),

@@ -1,6 +1,8 @@
 #include "plant/signal/expr.h"
+#include "plant/signal/select.h"
 #include "tests/support/support.h"
 
+#include <fnmatch.h>
 static struct arena arena;
 static struct signal_table signals = {.arena = &arena}, gears = {.arena = &arena};
 static double speed_mps, spin_radps, yaw_rad, gear, reverse = 7;
@@ -96,10 +98,38 @@ START_TEST(selects_by_pattern_and_set)
 }
 END_TEST
 
+static const char *word_of(unsigned number, const char *letters)
+{
+    const unsigned base = (unsigned)strlen(letters);
+    char *word = arena_alloc(&arena, 8, 1);
+    for (char *at = word; number; number = (number - 1) / base)
+        *at++ = letters[(number - 1) % base];
+    return word;
+}
+
+/* Every pattern of up to five letters, on every name of up to four. */
+START_TEST(patterns_match_as_in_a_shell)
+{
+    struct signal_table table = {.arena = &arena};
+    for (unsigned i = 1; i < 31; i++)
+        signal_add(&table, (struct signal){.name = word_of(i, "ba")});
+    for (unsigned i = 1; i < 364; i++) {
+        const char *pattern = word_of(i, "ab*");
+        struct signal_list list = {};
+        signal_select(&table, pattern, &arena, &list, &problem);
+        for (size_t k = 0; k < table.count; k++)
+            ck_assert_msg(signal_list_has(list, table.signals[k]) ==
+                              !fnmatch(pattern, table.signals[k]->name, 0),
+                          "%s on %s", pattern, table.signals[k]->name);
+    }
+}
+END_TEST
+
 SUITE(expr)
 {
     tcase_add_loop_test(tests, reads_the_signals_when_it_runs, 0, COUNT_OF(values));
     tcase_add_loop_test(tests, names_the_mistake, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, refuses_deep_nesting);
     tcase_add_test(tests, selects_by_pattern_and_set);
+    tcase_add_test(tests, patterns_match_as_in_a_shell);
 }

@@ -5,7 +5,7 @@
 #include "io/can/dbc/bit_field.h"
 #include "io/can/frame.h"
 #include "io/config/load.h"
-#include "io/text/name_index.h"
+#include "plant/base/name_index.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
 /* Each line as a unit, as a quantity, as a list of patterns and as an expression. */
+#include "plant/signal/select.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

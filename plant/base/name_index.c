@@ -1,4 +1,4 @@
-#include "io/text/name_index.h"
+#include "plant/base/name_index.h"
 
 #include <stdint.h>
 #include <string.h>
