@@ -1,12 +1,13 @@
 #!/usr/bin/python3
 """`vplant run` on loopback UDP. Arguments choose among the parts: jitter, demo, ten_kilohertz, response.
-BENCH_SECONDS (default 20) is each measurement's length, BENCH_CPU (default: vplant's choice) the tick's CPU,
+BENCH_SECONDS (default 40) is each measurement's length, BENCH_CPU (default: vplant's choice) the tick's CPU,
 and BENCH_SPIN its realtime.spin."""
 import json
 import os
 import random
 import shutil
 import socket
+import statistics
 import struct
 import subprocess
 import sys
@@ -27,13 +28,14 @@ def chosen_cpu() -> int:
         return int(json.loads(Path(summary.name).read_text())["timing"]["cpu"])
 
 
-SECONDS = int(os.environ.get("BENCH_SECONDS", 20))
+# A hypervisor's timer drifts against the deadlines. A shorter run may miss its turn, and flatter p99.
+SECONDS = int(os.environ.get("BENCH_SECONDS", 40))
 CPU = int(os.environ.get("BENCH_CPU") or chosen_cpu())
 OTHER_CPUS = os.sched_getaffinity(0) - {CPU}
 SMALL_BENCH = str(ROOT / "tests/live/bench.yaml")
 PLANT_PORT, PEER_PORT = 29750, 29751
 PERIOD_US = 1000
-JITTER_TURNS = 4
+LEAST_PAUSE_NS = 3000
 SO_TIMESTAMPNS = 35
 # A stall belongs to the measurement, so it must not end the run or make it invalid.
 COMMON = settings(f"can.chassis.interface=udp:{PLANT_PORT}:127.0.0.1:{PEER_PORT}", f"realtime.cpu={CPU}",
@@ -74,34 +76,42 @@ def cyclictest_us(seconds: int) -> list[float]:
     return samples + [float(thread["max"])] * (thread["cycles"] - len(samples))
 
 
-def spinner_us() -> list[float]:
-    """The lateness of a loop that never sleeps, which is the least that this host allows. It rests before the
-    kernel would throttle it."""
-    samples = []
+def say_pauses(load: str) -> float:
+    """What the host takes from a thread that never sleeps. It rests before the kernel would throttle it. Gives
+    the pauses per second."""
+    bursts, burst_ns = 4, 800_000_000
+    pauses_us = [0.0]
     os.sched_setaffinity(0, {CPU})
-    os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(80))
-    start_ns = time.monotonic_ns()
-    for deadline_ns in range(start_ns, start_ns + 800_000_000, 1000 * PERIOD_US):
-        while (now_ns := time.monotonic_ns()) < deadline_ns:
-            pass
-        samples.append((now_ns - deadline_ns) / 1e3)
-    os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+    for _ in range(bursts):
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(80))
+        start_ns = before_ns = time.monotonic_ns()
+        while (now_ns := time.monotonic_ns()) < start_ns + burst_ns:
+            if now_ns - before_ns > LEAST_PAUSE_NS:
+                pauses_us.append((now_ns - before_ns) / 1e3)
+            before_ns = now_ns
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+        time.sleep(0.2)
     os.sched_setaffinity(0, OTHER_CPUS | {CPU})
-    time.sleep(0.2)
-    return samples
+    seconds = bursts * burst_ns / 1e9
+    say(f"a thread that never sleeps, {load}: {len(pauses_us) / seconds:.0f} pauses a second, "
+        f"median {quantile(pauses_us, 0.5):.0f} us, {sum(pauses_us) / seconds / 1e4:.1f} % of the time")
+    return len(pauses_us) / seconds
+
+
+def samples_us(timed: Any) -> list[float]:
+    return [us for us, count in timed["histogram"] for _ in range(count)]
+
+
+def percent_over(samples: list[float], limit: float) -> float:
+    return 100 * sum(sample > limit for sample in samples) / len(samples)
 
 
 def compare_jitter(load: str) -> None:
-    ours: list[float] = []
-    wake_ups: list[float] = []
-    floor: list[float] = []
-    seconds = max(SECONDS // JITTER_TURNS, 1)
-    for _ in range(JITTER_TURNS):
-        floor += [us for _ in range(seconds) for us in spinner_us()]
-        wake_ups += cyclictest_us(seconds)
-        with running(plant_command(seconds, SMALL_BENCH)) as plant:
-            histogram = timing_of(plant)["release_jitter_us"]["histogram"]
-        ours += [us for us, count in histogram for _ in range(count)]
+    say_pauses(load)
+    wake_ups = cyclictest_us(max(SECONDS // 2, 1))
+    with running(plant_command(SECONDS, SMALL_BENCH)) as plant:
+        ours = samples_us(timing_of(plant)["release_jitter_us"])
+    wake_ups += cyclictest_us(max(SECONDS // 2, 1))
     # cyclictest skips the deadlines that a stall passes over. vplant counts each, so here both do.
     theirs = [us - skipped_us for us in wake_ups for skipped_us in range(0, int(us) + 1, PERIOD_US)]
     for name, share, target in ("p99", 0.99, 0.1), ("p99.9", 0.999, 1):
@@ -111,17 +121,17 @@ def compare_jitter(load: str) -> None:
             f"ratio {our_us / their_us:.4f} (target {target})",
             our_us <= target * their_us)
     say(f"release jitter max   {load:8} {max(ours):8.0f} us, cyclictest {max(theirs):5.0f} us")
-    say(f"a loop that never sleeps, {load}: p99 {quantile(floor, 0.99):.2f} us, "
-        f"p99.9 {quantile(floor, 0.999):.0f} us, max {max(floor):.0f} us")
+    say(f"release jitter p95   {load:8} {quantile(ours, 0.95):8.2f} us, "
+        f"cyclictest {quantile(theirs, 0.95):5.0f} us; {percent_over(ours, 1):.1f} % of ours are over 1 us")
 
 
 def jitter() -> None:
-    """Against cyclictest on the same CPU, in turns: idle, then with stress-ng on the other CPUs."""
+    """Against cyclictest on the same CPU, before and after: idle, then with stress-ng on the other CPUs."""
     if not (shutil.which("cyclictest") and shutil.which("stress-ng")):
         say("jitter: not measured; install rt-tests and stress-ng")
         return
     compare_jitter("idle")
-    stress = f"stress-ng -q --cpu 1 --vm 1 --vm-bytes 256M --hdd 1 --hdd-bytes 256M -t {4 * SECONDS + 20}"
+    stress = f"stress-ng -q --cpu 1 --vm 1 --vm-bytes 256M --hdd 1 --hdd-bytes 256M -t {2 * SECONDS + 30}"
     with running(["taskset", "-c", ",".join(map(str, OTHER_CPUS)), *stress.split()]):
         compare_jitter("stressed")
 
@@ -149,17 +159,21 @@ def drive_demo(seconds: int, *changes: str) -> tuple[Any, float, float, float]:
 
 
 def demo() -> None:
+    pauses_per_s = say_pauses("idle")
     timing, cpu_percent, first_mb, last_mb = drive_demo(max(SECONDS, 5))
     tick = timing["tick_us"]
     say(f"whole tick of the demo: p50 {tick['p50']:.1f} us, p99 {tick['p99']:.1f} us (target 25), "
         f"p99.9 {tick['p999']:.1f} us", tick["p99"] <= 25)
+    ticks_us = samples_us(tick)
+    say(f"{percent_over(ticks_us, 25):.1f} % of the ticks take over 25 us; "
+        f"at that rate of pauses {pauses_per_s * statistics.mean(ticks_us) / 1e4:.1f} % meet one")
     say(f"CPU of the plant, all threads: {cpu_percent:.1f} % of a core (target 15)", cpu_percent <= 15)
     say(f"resident: {first_mb:.2f} MB after 2 s, {last_mb:.2f} MB at the end (target 32, flat)",
         last_mb <= min(32, first_mb + 0.1))
 
 
 def ten_kilohertz() -> None:
-    timing, cpu_percent, _, megabytes = drive_demo(max(SECONDS // 2, 5), "step=0.1ms")
+    timing, cpu_percent, _, megabytes = drive_demo(max(SECONDS // 4, 5), "step=0.1ms")
     late, tick = timing["release_jitter_us"], timing["tick_us"]
     say(f"the demo at 10 kHz: jitter p99 {late['p99']:.2f} us, p99.9 {late['p999']:.0f} us, "
         f"max {late['max']:.0f} us; tick p50 {tick['p50']:.1f} us, p99 {tick['p99']:.1f} us; "
@@ -181,7 +195,7 @@ def respond_us(peer: socket.socket, torque_nm: int) -> float:
 
 def response() -> None:
     """Commands at random phases. The answer is the torque at the wheel, so it has passed through a step."""
-    seconds = max(SECONDS // 2, 2)
+    seconds = max(SECONDS // 4, 2)
     answer = "can.chassis.send.Motion.signals={Speed: wheel.fl.brake_torque * (1 m/s) / (1 N*m)}"
     words = [SMALL_BENCH, *settings("vehicle=vplant:vehicles/sedan-7dof.yaml", answer)]
     samples: list[float] = []
