@@ -145,6 +145,26 @@ static struct host_finding inspect_interrupts(const char *root, int cpu)
                    "%zu routed to CPU %d", count, cpu);
 }
 
+/* The kernel's `ff,00000008`. */
+static bool mask_has_cpu(struct line mask, int cpu)
+{
+    for (int word = 0; word < cpu / 32; word++) {
+        char *comma = strrchr(mask.text, ',');
+        *(comma ? comma : mask.text) = '\0';
+    }
+    const char *comma = strrchr(mask.text, ',');
+    return strtoul(comma ? comma + 1 : mask.text, nullptr, 16) >> cpu % 32 & 1;
+}
+
+/* Without PREEMPT_RT, those that finish a disk's writes keep a CPU for milliseconds. */
+static struct host_finding inspect_workers(const char *root, int cpu)
+{
+    const bool allowed = mask_has_cpu(first_line("%s/sys/devices/virtual/workqueue/cpumask", root), cpu);
+    return finding("workers", !allowed,
+                   "isolate it, or write the other CPUs' mask to /sys/devices/virtual/workqueue/cpumask",
+                   "the kernel's work queues %s CPU %d", allowed ? "may use" : "keep off", cpu);
+}
+
 static struct host_finding inspect_governor(const char *root, int cpu)
 {
     const struct line governor = first_line(CPU_FOLDER "cpu%d/cpufreq/scaling_governor", root, cpu);
@@ -196,8 +216,8 @@ void host_inspect(const char *root, int cpu, struct host_finding findings[HOST_F
 {
     const struct host_finding all[HOST_FINDINGS] = {
         inspect_kernel(root),          inspect_isolation(root, cpu), inspect_siblings(root, cpu),
-        inspect_interrupts(root, cpu), inspect_governor(root, cpu),  inspect_sleep(root, cpu),
-        inspect_clock(root),           inspect_throttling(root),
+        inspect_interrupts(root, cpu), inspect_workers(root, cpu),   inspect_governor(root, cpu),
+        inspect_sleep(root, cpu),      inspect_clock(root),          inspect_throttling(root),
     };
     memcpy(findings, all, sizeof all);
 }

@@ -10,7 +10,7 @@ struct host_finding {
     const char *remedy; /* nullptr if all is well */
 };
 
-enum { HOST_FINDINGS = 8 };
+enum { HOST_FINDINGS = 9 };
 
 /* For a loop on `cpu`. */
 void host_inspect(const char *root, int cpu, struct host_finding findings[HOST_FINDINGS]);

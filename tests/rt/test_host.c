@@ -20,6 +20,7 @@ START_TEST(each_flaw_gets_a_remedy_and_a_tuned_host_none)
     put(CPUS "isolated", tuned ? "1,3-7" : "");
     put(CPUS "cpu3/topology/thread_siblings_list", "3,7");
     put("proc/irq/9/effective_affinity_list", tuned ? "0" : "2-3");
+    put("sys/devices/virtual/workqueue/cpumask", tuned ? "ff,00000005" : "00,0000000f");
     put(CPUS "cpu3/cpufreq/scaling_governor", tuned ? "performance" : "powersave");
     put(CPUS "cpu3/cpuidle/state0/latency", "0");
     put(CPUS "cpu3/cpuidle/state1/latency", "133");
@@ -36,6 +37,18 @@ START_TEST(each_flaw_gets_a_remedy_and_a_tuned_host_none)
                       findings[i].fact);
     const cpu_set_t isolated = host_isolated_cpus(scratch_path("."));
     ck_assert_int_eq(CPU_COUNT(&isolated), tuned ? 6 : 0);
+}
+END_TEST
+
+START_TEST(work_queues_are_found_on_any_cpu)
+{
+    put("sys/devices/virtual/workqueue/cpumask", "02,80000000,00000001");
+    for (int cpu = 0; cpu < 100; cpu++) {
+        struct host_finding findings[HOST_FINDINGS];
+        host_inspect(scratch_path("."), cpu, findings);
+        ck_assert_str_eq(findings[4].topic, "workers");
+        ck_assert_int_eq(findings[4].remedy != nullptr, cpu == 0 || cpu == 63 || cpu == 65);
+    }
 }
 END_TEST
 
@@ -69,4 +82,5 @@ SUITE(host)
 {
     tcase_add_loop_test(tests, the_tick_avoids_a_cpu_that_devices_interrupt, 0, sizeof loads / sizeof *loads);
     tcase_add_loop_test(tests, each_flaw_gets_a_remedy_and_a_tuned_host_none, 0, 2);
+    tcase_add_test(tests, work_queues_are_found_on_any_cpu);
 }
