@@ -42,14 +42,16 @@ static bool run_gnuplot(struct load *load, FILE *const *streams)
                                       contents(&load->arena, streams[STDERR_FILENO]).bytes);
 }
 
-static bool render(struct load *load, const struct plot_figure *figure, bool png, struct source *image)
+static bool render(struct load *load, const struct plot_figure *figures, size_t count, bool png,
+                   struct source *image)
 {
     FILE *streams[STREAM_COUNT] = {};
     bool ok = true;
     for (int i = 0; ok && i < STREAM_COUNT; i++)
         ok = (streams[i] = fdopen(memfd_create("plot", MFD_CLOEXEC), "w+")) != nullptr;
     if (ok) {
-        plot_script_write(figure, png, streams[STDIN_FILENO]);
+        for (size_t i = 0; i < count; i++)
+            plot_script_write(&figures[i], png, streams[STDIN_FILENO]);
         ok = fseek(streams[STDIN_FILENO], 0, SEEK_SET) == 0;
     }
     if (!ok)
@@ -72,20 +74,29 @@ bool plot_write(struct load *load, const struct plot_figure *figure, const char 
 {
     struct source image;
     struct output output;
-    if (!plot_check_path(load, path) || !render(load, figure, path_has_extension(path, ".png"), &image) ||
+    if (!plot_check_path(load, path) || !render(load, figure, 1, path_has_extension(path, ".png"), &image) ||
         !output_open(load, path, nullptr, &output))
         return false;
     fwrite(image.bytes, 1, image.size, output.file);
     return output_commit(&output, &load->problem);
 }
 
-const char *plot_svg(struct load *load, const struct plot_figure *figure)
+const char **plot_svgs(struct load *load, const struct plot_figure *figures, size_t count)
 {
-    struct source image;
-    if (!render(load, figure, false, &image))
+    static const char closing[] = "</svg>";
+    struct source images;
+    if (!render(load, figures, count, false, &images))
         return nullptr;
-    const char *element = strstr(image.bytes, "<svg");
-    if (!element)
-        problem_set(&load->problem, "gnuplot drew nothing");
-    return element;
+    const char **elements = ARENA_NEW(&load->arena, const char *, count);
+    const char *rest = images.bytes;
+    for (size_t i = 0; i < count; i++) {
+        const char *start = strstr(rest, "<svg"), *end = start ? strstr(start, closing) : nullptr;
+        if (!end) {
+            problem_set(&load->problem, "gnuplot drew nothing");
+            return nullptr;
+        }
+        rest = end + strlen(closing);
+        elements[i] = arena_strndup(&load->arena, start, (size_t)(rest - start));
+    }
+    return elements;
 }

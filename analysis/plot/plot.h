@@ -48,8 +48,9 @@ bool plot_check_path(struct load *load, const char *path);
 /* Writes through io/text/output.h. */
 bool plot_write(struct load *load, const struct plot_figure *figure, const char *path);
 
-/* An <svg> element for an HTML page, in load->arena; nullptr on failure. */
-const char *plot_svg(struct load *load, const struct plot_figure *figure);
+/* An <svg> element of each, for an HTML page, in load->arena; nullptr on failure. They are drawn together,
+ * since gnuplot takes longer to start than to draw. */
+const char **plot_svgs(struct load *load, const struct plot_figure *figures, size_t count);
 
 /* `#RRGGBB` for a series' colour, from 1, for legends outside the figure. */
 const char *plot_colour(size_t colour);

@@ -236,5 +236,5 @@ void plot_script_write(const struct plot_figure *figure, bool png, FILE *to)
         write_panel(&figure->panels[i], to);
         fputs("unset label\n", to);
     }
-    fputs("unset multiplot\n", to);
+    fputs("unset multiplot; reset\n", to);
 }

@@ -19,7 +19,10 @@ static const size_t line_colours[CHART_LINES_MAX] = {1, 2, 3, 4, 7};
 struct drawing {
     struct plot_panel panel;
     struct plot_series *series;
-    const char *keys; /* markup */
+    const char *title;
+    const char *keys;    /* markup */
+    const char *section; /* that begins with it, or nullptr */
+    size_t height_px;
     bool any_nonzero;
 };
 
@@ -40,17 +43,39 @@ static void add_series(const struct page *page, struct drawing *drawing, struct 
     drawing->panel.series = drawing->series;
 }
 
-static bool write_figure(const struct page *page, const struct drawing *drawing, const char *title,
-                         size_t height_px)
+static void open_section(const struct page *page, const char *title, bool has_marks)
 {
-    const char *svg = plot_svg(page->load, &(struct plot_figure){.panels = &drawing->panel,
-                                                                 .panel_count = 1,
-                                                                 .width_px = WIDTH_PX,
-                                                                 .panel_height_px = height_px});
-    if (svg)
+    fprintf(page->to, "<h2>%s</h2>\n%s<div class=\"figures\">\n", title,
+            has_marks ? "<p class=\"soft\">Red bands mark the injected faults, failed checks and gaps in the "
+                        "<a href=\"#timeline\">timeline</a>.</p>\n"
+                      : "");
+}
+
+/* The first begins a section. */
+static bool write_drawings(const struct page *page, const struct drawing *drawings, size_t count)
+{
+    struct plot_figure *figures = ARENA_NEW(&page->load->arena, struct plot_figure, count);
+    for (size_t i = 0; i < count; i++)
+        figures[i] = (struct plot_figure){.panels = &drawings[i].panel,
+                                          .panel_count = 1,
+                                          .width_px = WIDTH_PX,
+                                          .panel_height_px = drawings[i].height_px};
+    const char **svgs = plot_svgs(page->load, figures, count);
+    if (!svgs)
+        return false;
+    bool marks_explained = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct drawing *drawing = &drawings[i];
+        if (drawing->section) {
+            fputs(i ? "</div>\n" : "", page->to);
+            open_section(page, drawing->section, drawing->panel.span_count && !marks_explained);
+            marks_explained |= drawing->panel.span_count > 0;
+        }
         fprintf(page->to, "<figure><figcaption><b>%s</b>%s</figcaption>\n%s</figure>\n",
-                page_text(page, title), drawing->keys, svg);
-    return svg != nullptr;
+                page_text(page, drawing->title), drawing->keys, svgs[i]);
+    }
+    fputs("</div>\n", page->to);
+    return true;
 }
 
 static double size_of_unit(const char *text)
@@ -139,23 +164,18 @@ static struct plot_panel time_axis(const struct page *page)
     return axis;
 }
 
-static void open_section(const struct page *page, const char *title, bool has_marks)
-{
-    fprintf(page->to, "<h2>%s</h2>\n%s<div class=\"figures\">\n", title,
-            has_marks ? "<p class=\"soft\">Red bands mark the injected faults, failed checks and gaps in the "
-                        "<a href=\"#timeline\">timeline</a>.</p>\n"
-                      : "");
-}
-
 bool page_charts(const struct page *page)
 {
     const struct plot_panel axis = time_axis(page);
     const char *due_section = nullptr;
-    bool marks_explained = false;
-    bool any = false;
+    struct drawing *drawings = nullptr;
+    size_t count = 0;
     for (size_t i = 0; i < page->scope.chart_count; i++) {
         const struct chart *chart = &page->scope.charts[i];
-        struct drawing drawing = {.panel = axis, .keys = ""};
+        struct drawing drawing = {.panel = axis,
+                                  .title = chart->title,
+                                  .keys = "",
+                                  .height_px = chart->x_signal ? PLANE_HEIGHT_PX : HEIGHT_PX};
         if (chart->x_signal)
             drawing.panel = (struct plot_panel){
                 .x_label = arena_printf(&page->load->arena, "%s (%s)", chart->x_title, chart->x_unit),
@@ -168,25 +188,20 @@ bool page_charts(const struct page *page)
         due_section = chart->section ? chart->section : due_section;
         if (!drawing.panel.series_count || (chart->only_if_used && !drawing.any_nonzero))
             continue;
-        if (due_section) {
-            fputs(any ? "</div>\n" : "", page->to);
-            open_section(page, due_section, drawing.panel.span_count && !marks_explained);
-            marks_explained |= drawing.panel.span_count > 0;
-        }
+        drawing.section = due_section;
         due_section = nullptr;
-        any = true;
-        if (!write_figure(page, &drawing, chart->title, chart->x_signal ? PLANE_HEIGHT_PX : HEIGHT_PX))
-            return false;
+        *ARENA_APPEND(&page->load->arena, drawings, count) = drawing;
     }
-    fputs(any ? "</div>\n"
-              : "<p>The log holds none of the signals that a report draws. Name others with "
-                "<code>--signals</code>, or recover them with <code>vplant replay --log</code>.</p>\n",
+    if (count)
+        return write_drawings(page, drawings, count);
+    fputs("<p>The log holds none of the signals that a report draws. Name others with "
+          "<code>--signals</code>, or recover them with <code>vplant replay --log</code>.</p>\n",
           page->to);
     return true;
 }
 
 /* The x axis is logarithmic by its labels: one for each decade. */
-static bool write_histogram(const struct page *page, const char *key, const char *title)
+static struct drawing histogram_of(const struct page *page, const char *key, const char *title)
 {
     static const char *const decades[] = {"10 ns", "100 ns", "1 \u00B5s", "10 \u00B5s", "100 \u00B5s",
                                           "1 ms",  "10 ms",  "100 ms",    nullptr};
@@ -196,7 +211,9 @@ static bool write_histogram(const struct page *page, const char *key, const char
                                         .categories = decades,
                                         .x_max = (double)BINS / BINS_PER_DECADE,
                                         .log_y = true},
-                              .keys = ""};
+                              .title = title,
+                              .keys = "",
+                              .height_px = HEIGHT_PX};
     for (size_t log = 0; log < page->log_count; log++) {
         const json_t *buckets = json_object_get(
             json_object_get(json_object_get(page->logs[log].summary, "timing"), key), "histogram");
@@ -221,7 +238,7 @@ static bool write_histogram(const struct page *page, const char *key, const char
         if (page->log_count > 1 && buckets)
             add_key(page, &drawing, plot_colour(line_colours[log]), 0, page->labels[log]);
     }
-    return write_figure(page, &drawing, title, HEIGHT_PX);
+    return drawing;
 }
 
 bool page_timing(const struct page *page)
@@ -231,10 +248,10 @@ bool page_timing(const struct page *page)
         any |= json_object_get(page->logs[log].summary, "timing") != nullptr;
     if (!any)
         return true;
-    open_section(page, "Real time", false);
-    const bool drawn = write_histogram(page, "release_jitter_us", "How late each tick began") &&
-                       write_histogram(page, "tick_us", "How long each tick took");
-    fputs("</div>\n", page->to);
+    struct drawing drawings[] = {histogram_of(page, "release_jitter_us", "How late each tick began"),
+                                 histogram_of(page, "tick_us", "How long each tick took")};
+    drawings[0].section = "Real time";
+    const bool drawn = write_drawings(page, drawings, COUNT_OF(drawings));
     page_timing_table(page);
     return drawn;
 }

@@ -208,7 +208,9 @@ START_TEST(plotted_text_stays_text)
     const struct plot_panel panels[] = {{text, text, text, series, 2, &(struct plot_span){0, 1}, 1,
                                          .categories = NAMES(strrchr(text, '`'), "b")},
                                         {.log_y = true}};
-    const char *svg = plot_svg(&load, &(struct plot_figure){text, NAMES(text), panels, .panel_count = 2});
+    const char **svgs =
+        plot_svgs(&load, &(struct plot_figure){text, NAMES(text), panels, .panel_count = 2}, 1);
+    const char *svg = svgs ? svgs[0] : nullptr;
     ck_assert_msg(svg, "%s", load.problem.text);
     int count = 0;
     for (const char *at = svg; (at = strstr(at, "` &lt;b>&amp;'\"@x_1^2.45 100%s !ls")); at++)
