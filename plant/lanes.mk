@@ -1,5 +1,5 @@
 # On x86 GCC interleaves independent curves only when told to, which is worth a tenth, and it would move each
-# stage down to its use. Clang needs neither.
+# stage down to its use. Clang has no such options.
 INTERLEAVE := $(if $(findstring clang,$(shell $(CC) --version)),,-fschedule-insns -fsched-pressure -fno-tree-sink)
 $(BUILD)/obj/plant/tire/%.avx2.o: LANGUAGE += $(INTERLEAVE)
 $(BUILD)/obj/plant/%_lanes.o: LANGUAGE += $(INTERLEAVE)

@@ -77,8 +77,8 @@ def cyclictest_us(seconds: int) -> list[float]:
 
 
 def say_pauses(load: str) -> float:
-    """What the host takes from a thread that never sleeps. It rests before the kernel would throttle it. Gives
-    the pauses per second."""
+    """Gives how often a second the host pauses a thread that never sleeps. The thread rests before the kernel
+    would throttle it."""
     bursts, burst_ns = 4, 800_000_000
     pauses_us = [0.0]
     os.sched_setaffinity(0, {CPU})
