@@ -80,11 +80,18 @@ END_TEST
 
 START_TEST(warming_up_never_delays_a_tick)
 {
-    struct host host = {.wake_latency_ns = _i * 25 * NS_PER_US};
+    struct host host = {.wake_latency_ns = _i * 10 * NS_PER_US};
     run_on(&host);
-    const int64_t late_ns = host.wake_latency_ns - rt_loop_margin_limit_ns(host.period_ns);
-    ck_assert(host.timing.release_jitter.max_ns <= (late_ns > 0 ? late_ns : 0) + READ_NS);
-    ck_assert_int_eq(host.warm_ups, late_ns < 0 ? TICKS : 0);
+    ck_assert(host.timing.release_jitter.max_ns < READ_NS);
+    ck_assert_int_eq(host.warm_ups, TICKS);
+}
+END_TEST
+
+START_TEST(a_late_wake_up_brings_no_warming_up)
+{
+    struct host host = {.wake_latency_ns = rt_loop_margin_limit_ns(NS_PER_MS)};
+    run_on(&host);
+    ck_assert(host.timing.ticks == TICKS && host.warm_ups == 0);
 }
 END_TEST
 
@@ -179,7 +186,8 @@ END_TEST
 SUITE(loop)
 {
     tcase_add_test(tests, spinning_hides_the_wake_up_latency);
-    tcase_add_loop_test(tests, warming_up_never_delays_a_tick, 0, 7);
+    tcase_add_loop_test(tests, warming_up_never_delays_a_tick, 0, 12);
+    tcase_add_test(tests, a_late_wake_up_brings_no_warming_up);
     tcase_add_loop_test(tests, a_stall_is_counted_and_brings_no_burst, 0, sizeof drills / sizeof *drills);
     tcase_add_test(tests, a_host_that_never_catches_up_still_sends_and_stalls);
     tcase_add_test(tests, the_margin_follows_the_latency);

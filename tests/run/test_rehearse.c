@@ -1,4 +1,5 @@
 #include "analysis/closed_loop/reference.h"
+#include "io/can/transport/transport.h"
 #include "rt/clock.h"
 #include "tests/support/support.h"
 
@@ -52,17 +53,31 @@ START_TEST(a_rehearsed_run_is_the_same_run)
 }
 END_TEST
 
-START_TEST(nothing_is_rehearsed_at_the_deadline)
+static int link_warm_ups;
+
+static void count_warm_up(struct transport *)
+{
+    link_warm_ups++;
+}
+
+START_TEST(what_might_delay_the_tick_is_left_out)
 {
     static struct bench bench;
+    static const struct transport_ops ops = {.warm_up = count_warm_up};
+    static struct transport transport = {.ops = &ops};
     open_bench(&bench);
-    run_rehearse(bench.run, bench.understudy, monotonic_ns());
+    run_attach(bench.run, 0, link_new(&(struct link_config){}, &transport, &bench.load.arena));
+    run_rehearse(bench.run, bench.understudy, monotonic_ns() + 8 * NS_PER_US);
     ck_assert_uint_eq(bench.understudy->tick, 0);
+    run_rehearse(bench.run, bench.understudy, monotonic_ns() + 40 * NS_PER_US);
+    ck_assert_int_eq(link_warm_ups, 0);
+    run_rehearse(bench.run, bench.understudy, INT64_MAX);
+    ck_assert_int_eq(link_warm_ups, 1);
 }
 END_TEST
 
 SUITE(rehearse)
 {
     tcase_add_test(tests, a_rehearsed_run_is_the_same_run);
-    tcase_add_test(tests, nothing_is_rehearsed_at_the_deadline);
+    tcase_add_test(tests, what_might_delay_the_tick_is_left_out);
 }

@@ -3,6 +3,7 @@
 #include "tests/support/support.h"
 
 #include <fnmatch.h>
+
 static struct arena arena;
 static struct signal_table signals = {.arena = &arena}, gears = {.arena = &arena};
 static double speed_mps, spin_radps, yaw_rad, gear, reverse = 7;
