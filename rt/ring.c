@@ -1,7 +1,5 @@
 #include "rt/ring.h"
 
-#include "rt/cache.h"
-
 #include <string.h>
 
 /* A record starts with its size. In place of a size, this says that the next one is at the memory's start. */
@@ -58,8 +56,8 @@ void ring_commit(struct ring *ring)
 void ring_warm_up(const struct ring *ring, size_t size)
 {
     const uint64_t head = atomic_load_explicit(&ring->producer.published, memory_order_relaxed);
-    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
-        cache_fetch(header_at(ring, head + at), 1);
+    const size_t until_end = ring->capacity - offset_of(ring, head);
+    cache_fetch(header_at(ring, head), size < until_end ? size : until_end);
 }
 
 const void *ring_peek(struct ring *ring, size_t *size)

@@ -2,6 +2,8 @@
  * Every call is O(1), and none blocks, locks or allocates. */
 #pragma once
 
+#include "rt/cache.h"
+
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,7 +13,7 @@ struct ring {
     size_t capacity;
     /* Each side keeps to its own cache line, and looks at the other's only when its last view is used up. */
     struct ring_side {
-        alignas(64) _Atomic uint64_t published;
+        alignas(CACHE_LINE_BYTES) _Atomic uint64_t published;
         uint64_t pending, seen_of_other;
     } producer, consumer;
 };
@@ -26,7 +28,7 @@ void ring_init(struct ring *ring, void *memory, size_t capacity);
 void *ring_reserve(struct ring *ring, size_t size);
 void ring_commit(struct ring *ring);
 
-/* Producer. Fetches the memory for the next `size` bytes into the cache. */
+/* Producer. Fetches the memory for the next `size` bytes, up to the ring's end, into the cache. */
 void ring_warm_up(const struct ring *ring, size_t size);
 
 /* Consumer. The oldest record, or nullptr when there is none. It stays valid until ring_release. */

@@ -1,4 +1,4 @@
-/* After a sleep the caches are cold, and misses are half of a tick. Spinning time takes them in advance. */
+/* After a sleep the caches are cold, and misses are much of a tick. Spinning time takes them in advance. */
 #include "io/run/run.h"
 #include "rt/clock.h"
 
